@@ -1,0 +1,47 @@
+/* What a kernel's machine code may assume. A zeroed Variant assumes nothing and serves every
+ * launch. All variants of a kernel give identical results. There is no padding, so these bytes can
+ * be sent, hashed and compared. */
+#ifndef CLEAT_ABI_VARIANT_H
+#define CLEAT_ABI_VARIANT_H
+
+#include <stdint.h>
+
+enum { VARIANT_SMALL_LIMIT = 1 << 30, VARIANT_MAX_FACTS = 16 };
+
+typedef enum VariantFlag {
+    /* In each dimension, offset + global size is at most VARIANT_SMALL_LIMIT. */
+    VARIANT_SMALL_RANGE = 1 << 0,
+    /* Every pointer argument is NULL or points into a known block of at most that many bytes. */
+    VARIANT_SMALL_BUFFERS = 1 << 1,
+    /* The local size divides the global size. */
+    VARIANT_UNIFORM_GROUPS = 1 << 2,
+} VariantFlag;
+
+/* The value of an integer or sampler argument of up to 32 bits, or an image's format word. */
+typedef struct ArgumentFact {
+    uint32_t index;
+    uint32_t value;
+} ArgumentFact;
+
+typedef struct Variant {
+    uint32_t flags;
+    uint32_t local_size[3]; /* all 0 if unknown */
+    uint32_t fact_count;
+    ArgumentFact facts[VARIANT_MAX_FACTS];
+} Variant;
+
+/* The instruction sets that code may use, by feature bits. Each level includes the ones before. */
+typedef enum CpuLevel {
+    CPU_LEVEL_SSE2,
+    CPU_LEVEL_SSE42,  /* x86-64-v2 */
+    CPU_LEVEL_AVX2,   /* x86-64-v3: with FMA, F16C and BMI */
+    CPU_LEVEL_AVX512, /* x86-64-v4: F, BW, CD, DQ and VL */
+} CpuLevel;
+
+typedef struct CpuTarget {
+    uint32_t level;        /* a CpuLevel */
+    uint32_t pointer_bits; /* 32 or 64 */
+    uint32_t width;        /* work-items per packet; 0 leaves it to the cost model */
+} CpuTarget;
+
+#endif

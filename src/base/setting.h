@@ -1,0 +1,39 @@
+/* The CLEAT_* environment variables. This one table also yields their documentation. */
+#ifndef CLEAT_BASE_SETTING_H
+#define CLEAT_BASE_SETTING_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* X(name after CLEAT_, form of the value, help) */
+#define SETTINGS(X)                                                                                \
+    X(DEBUG, "1", "Print the cause of every API error to standard error.")                         \
+    X(CPU_ISA, "sse4.2, avx2 or avx512", "Use no vector unit wider than this one.")                \
+    X(CPU_WIDTH, "1, 4, 8 or 16",                                                                  \
+      "Run this many work-items per SIMD packet, whatever the cost model says.")
+
+typedef enum Setting {
+#define X(name, form, help) SETTING_##name,
+    SETTINGS(X)
+#undef X
+        SETTING_COUNT
+} Setting;
+
+typedef struct SettingRow {
+    const char *variable;
+    const char *form;
+    const char *help;
+} SettingRow;
+
+extern const SettingRow setting_rows[SETTING_COUNT];
+
+/* NULL if the variable is unset or empty, or the process is privileged. */
+const char *setting_text(Setting setting);
+
+/* True if the variable is set to anything but 0. */
+bool setting_is_on(Setting setting);
+
+/* A value that is not a whole number gives `fallback`, and a warning on standard error. */
+uint64_t setting_number(Setting setting, uint64_t fallback);
+
+#endif

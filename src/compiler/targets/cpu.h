@@ -1,0 +1,28 @@
+/* The CPU target: turns one portable kernel into code with the interface of abi/launch.h. */
+#ifndef CLEAT_COMPILER_TARGETS_CPU_H
+#define CLEAT_COMPILER_TARGETS_CPU_H
+
+#include <llvm-c/Types.h>
+
+#include "abi/variant.h"
+#include "base/text.h"
+
+typedef enum CpuOutput { CPU_OUTPUT_OBJECT, CPU_OUTPUT_ASSEMBLY, CPU_OUTPUT_IR } CpuOutput;
+
+typedef struct CpuJob {
+    /* Its module has the `spir` or `spir64` triple, holds only what the kernel reaches, and
+     * declares only LLVM's intrinsics and abi/primitives.h. Images, pipes, queues and events are
+     * pointers, and samplers are i32. The module is used up, and the caller disposes of it. */
+    LLVMValueRef kernel;
+    const uint32_t *argument_offsets;
+    CpuTarget target;
+    Variant variant;
+    bool optimize; /* false under -cl-opt-disable */
+    CpuOutput output;
+} CpuJob;
+
+/* Appends the output to `code`, and to `report`, unless it is NULL, what the vectorizer did and
+ * why. On failure `log` gets the cause. */
+bool cpu_compile(const CpuJob *job, Text *code, Text *report, Text *log);
+
+#endif
