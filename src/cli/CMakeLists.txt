@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(cleat_cli ${sources})
+set_target_properties(cleat_cli PROPERTIES OUTPUT_NAME cleat)
+foreach(library cleat_inspect cleat_core cleat_base)
+    if(TARGET ${library})
+        target_link_libraries(cleat_cli PRIVATE ${library})
+    endif()
+endforeach()
