@@ -1,0 +1,177 @@
+/* Conveniences over LLVM's C interface. */
+#include "compiler/passes/ir.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+const char *ir_name(LLVMValueRef value)
+{
+    size_t length = 0;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length == 0 ? "" : name;
+}
+
+void ir_rename(LLVMValueRef value, const char *name)
+{
+    LLVMSetValueName2(value, name, strlen(name));
+}
+
+bool ir_name_starts_with(LLVMValueRef value, const char *prefix)
+{
+    return strncmp(ir_name(value), prefix, strlen(prefix)) == 0;
+}
+
+LLVMValueRef ir_callee(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) == NULL ? NULL : LLVMIsAFunction(LLVMGetCalledValue(value));
+}
+
+const char *ir_callee_name(LLVMValueRef value)
+{
+    LLVMValueRef callee = ir_callee(value);
+    return callee == NULL ? "" : ir_name(callee);
+}
+
+IrValues ir_calls_of(LLVMValueRef function)
+{
+    IrValues calls = {0};
+    if (function == NULL)
+        return calls;
+    FOR_USES (use, function) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsACallInst(user) != NULL &&
+            use == LLVMGetOperandUse(user, (unsigned)LLVMGetNumOperands(user) - 1))
+            array_push(&calls, user);
+    }
+    return calls;
+}
+
+bool ir_is_kernel(LLVMValueRef function)
+{
+    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv;
+}
+
+LLVMValueRef ir_declare(LLVMModuleRef module, const char *name, LLVMTypeRef type)
+{
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    return function != NULL ? function : LLVMAddFunction(module, name, type);
+}
+
+LLVMValueRef ir_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef *arguments)
+{
+    LLVMTypeRef type = LLVMGlobalGetValueType(function);
+    LLVMValueRef call =
+        LLVMBuildCall2(builder, type, function, arguments, LLVMCountParamTypes(type), "");
+    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+    return call;
+}
+
+LLVMBuilderRef ir_builder_before(LLVMValueRef instruction)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetValueContext(instruction));
+    LLVMPositionBuilderBefore(builder, instruction);
+    return builder;
+}
+
+void ir_replace(LLVMValueRef instruction, LLVMValueRef value)
+{
+    if (LLVMGetFirstUse(instruction) != NULL)
+        LLVMReplaceAllUsesWith(instruction, value);
+    LLVMInstructionEraseFromParent(instruction);
+}
+
+LLVMValueRef ir_coerce(LLVMBuilderRef builder, LLVMValueRef value, LLVMTypeRef type)
+{
+    if (LLVMTypeOf(value) == type)
+        return value;
+    LLVMTypeKind from = LLVMGetTypeKind(LLVMTypeOf(value));
+    LLVMTypeKind to = LLVMGetTypeKind(type);
+    if (from == LLVMIntegerTypeKind && to == LLVMIntegerTypeKind)
+        return LLVMBuildIntCast2(builder, value, type, false, "");
+    if (from == LLVMIntegerTypeKind && to == LLVMPointerTypeKind)
+        return LLVMBuildIntToPtr(builder, value, type, "");
+    if (from == LLVMPointerTypeKind)
+        return LLVMBuildPointerCast(builder, value, type, "");
+    return LLVMBuildBitCast(builder, value, type, "");
+}
+
+LLVMValueRef ir_integer(LLVMTypeRef type, long long value)
+{
+    LLVMTypeRef scalar = ir_scalar_type(type);
+    unsigned unused_bits = LLVMGetIntTypeWidth(scalar) < 64 ? 64 - LLVMGetIntTypeWidth(scalar) : 0;
+    LLVMValueRef lane = LLVMConstInt(scalar, (uint64_t)value << unused_bits >> unused_bits, false);
+    if (scalar == type)
+        return lane;
+    unsigned count = LLVMGetVectorSize(type);
+    IrValues lanes = {0};
+    while (lanes.count < count)
+        array_push(&lanes, lane);
+    LLVMValueRef vector = LLVMConstVector(lanes.items, count);
+    array_free(&lanes);
+    return vector;
+}
+
+LLVMTypeRef ir_scalar_type(LLVMTypeRef type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
+
+LLVMTypeRef ir_size_type(LLVMModuleRef module)
+{
+    return LLVMIntPtrTypeInContext(LLVMGetModuleContext(module), LLVMGetModuleDataLayout(module));
+}
+
+static unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+LLVMAttributeRef ir_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
+}
+
+void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
+                      uint64_t value)
+{
+    LLVMContextRef context = LLVMGetValueContext(function);
+    LLVMAddAttributeAtIndex(function, index,
+                            LLVMCreateEnumAttribute(context, attribute_kind(name), value));
+}
+
+void ir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name)
+{
+    LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(name));
+}
+
+void ir_run_passes(LLVMModuleRef module, const char *pipeline, LLVMTargetMachineRef machine)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(module, pipeline, machine, options);
+    if (error != NULL) {
+        fprintf(stderr, "bad pass pipeline: %s\n", LLVMGetErrorMessage(error));
+        abort();
+    }
+    LLVMDisposePassBuilderOptions(options);
+}
+
+bool ir_verify(LLVMModuleRef module, Text *log)
+{
+    char *complaint = NULL;
+    bool broken = LLVMVerifyModule(module, LLVMReturnStatusAction, &complaint);
+    if (broken)
+        text_format(log, "error: the program's IR is not well formed: %s", complaint);
+    LLVMDisposeMessage(complaint);
+    return !broken;
+}
+
+void ir_print(LLVMModuleRef module, Text *text)
+{
+    char *printed = LLVMPrintModuleToString(module);
+    text_add(text, printed);
+    LLVMDisposeMessage(printed);
+}
