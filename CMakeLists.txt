@@ -26,6 +26,7 @@ add_compile_options(-Wall -Wextra -Wshadow
 include_directories(src)
 
 enable_testing()
+include(cmake/Testing.cmake)
 
 foreach(part src/base src/builtins src/compiler src/core src/cpu src/api src/inspect src/select
         src/cli samples bench tests)

@@ -1,0 +1,65 @@
+# Registering tests. Every test sees only this build's driver, has a kernel cache that starts empty
+# and is shared only with its own folder's tests, and is labelled with its folder's name.
+#
+#   cleat_test(NAME COMMAND program arg... [TIMEOUT seconds] [LABELS ...] [ENVIRONMENT A=B ...])
+#       Registers FOLDER.NAME. The command may be a target. Exit status 77 means skipped. The
+#       variable BUILD_DIR names the build folder.
+#
+#   cleat_test_program(NAME [SOURCES ...] [LIBRARIES ...] [the options of cleat_test])
+#       Builds NAME.c, or SOURCES, with cmocka as the target FOLDER_NAME, and registers it.
+#
+# The target tests_FOLDER builds a folder's programs. The label `threads` puts a test in CI's
+# ThreadSanitizer run.
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_library(CMOCKA_LIBRARY cmocka)
+
+function(cleat_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 test "" TIMEOUT "COMMAND;LABELS;ENVIRONMENT")
+    get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+    set(cache ${CMAKE_CURRENT_BINARY_DIR}/cache)
+    if(NOT test_TIMEOUT)
+        set(test_TIMEOUT 120)
+    endif()
+    if(NOT TEST ${folder}.empty-cache)
+        add_test(NAME ${folder}.empty-cache COMMAND ${CMAKE_COMMAND} -E rm -rf ${cache})
+        set_tests_properties(${folder}.empty-cache PROPERTIES FIXTURES_SETUP ${folder})
+    endif()
+
+    list(PREPEND test_LABELS ${folder})
+    list(PREPEND test_ENVIRONMENT
+        OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors
+        XDG_CACHE_HOME=${cache}
+        BUILD_DIR=${PROJECT_BINARY_DIR}
+        PYTHONDONTWRITEBYTECODE=1)
+    add_test(NAME ${folder}.${name} COMMAND ${test_COMMAND})
+    set_tests_properties(${folder}.${name} PROPERTIES
+        ENVIRONMENT "${test_ENVIRONMENT}"
+        ENVIRONMENT_MODIFICATION "OCL_ICD_FILENAMES=unset:;OPENCL_LAYERS=unset:"
+        FIXTURES_REQUIRED ${folder}
+        LABELS "${test_LABELS}"
+        SKIP_RETURN_CODE 77
+        TIMEOUT ${test_TIMEOUT})
+endfunction()
+
+function(cleat_test_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 program "" TIMEOUT "SOURCES;LIBRARIES;LABELS;ENVIRONMENT")
+    get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+    if(NOT program_SOURCES)
+        set(program_SOURCES ${name}.c)
+    endif()
+
+    set(target ${folder}_${name})
+    add_executable(${target} ${program_SOURCES})
+    set_target_properties(${target} PROPERTIES
+        OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(${target} PRIVATE ${program_LIBRARIES} ${CMOCKA_LIBRARY} m)
+    if(NOT TARGET tests_${folder})
+        add_custom_target(tests_${folder})
+    endif()
+    add_dependencies(tests_${folder} ${target})
+
+    cleat_test(${name} COMMAND ${target} TIMEOUT ${program_TIMEOUT} LABELS ${program_LABELS}
+        ENVIRONMENT ${program_ENVIRONMENT})
+endfunction()
