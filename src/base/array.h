@@ -31,7 +31,7 @@
 
 /* Visits a pointer to each element. The array must not grow meanwhile. */
 #define FOR_EACH(item, array)                                                                      \
-    for (__typeof__((array)->items) item = (array)->items;                                         \
+    for (__typeof__(*(array)->items) *item = (array)->items;                                       \
          item != NULL && item != (array)->items + (array)->count; item++)
 
 /* `items` is the address of the array's pointer. */

@@ -196,6 +196,7 @@ static void devices_free(Devices *devices)
 void platform_free(Platform *platform)
 {
     properties_free(&platform->properties);
+    free(platform->library);
     devices_free(&platform->devices);
     devices_free(&platform->offline_devices);
 }

@@ -40,6 +40,7 @@ typedef struct Platform {
     Properties properties;
     Devices devices;
     Devices offline_devices;
+    char *library;         /* the driver behind it, where a probe could tell */
     bool has_device_count; /* the source says how many devices there are... */
     size_t device_count;   /* ...which is more than `devices.count` if some were cut off */
     int device_error;      /* what clGetDeviceIDs gave, if that is known and not 0 */
