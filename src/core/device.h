@@ -1,0 +1,71 @@
+/* A device, and the contract between the core and the back end that drives it. */
+#ifndef CLEAT_CORE_DEVICE_H
+#define CLEAT_CORE_DEVICE_H
+
+#include "abi/variant.h"
+#include "base/text.h"
+#include "core/object.h"
+
+typedef struct _cl_device_id Device;
+typedef struct Command Command;
+typedef struct Range Range;
+
+/* One variant of one kernel, ready to run. Each back end defines it for itself. */
+typedef struct LoadedCode LoadedCode;
+
+/* Any thread may call any hook, several at once, with no lock of the core's held. Entry points
+ * have validated all that a hook receives. */
+typedef struct DeviceHooks {
+    /* Loads machine code from the file at `path`, or from `bytes` if that is NULL or fails to load.
+     * Neither is needed afterwards. Returns NULL, with the cause in `reason`, on failure. */
+    LoadedCode *(*load_code)(Device *device, const char *path, const void *bytes, size_t size,
+                             Text *reason);
+
+    /* No command that uses the code is unfinished. */
+    void (*unload_code)(Device *device, LoadedCode *code);
+
+    /* Fills in a local size for a range that has none, with at most `limit` work-items. */
+    void (*choose_local_size)(const Device *device, size_t limit, Range *range);
+
+    /* Carries out a command whose dependencies are met, and returns CL_COMPLETE or an error code.
+     * The command lists every memory object that it touches, so a device with memory of its own can
+     * bring them over first. */
+    cl_int (*execute)(Device *device, Command *command);
+} DeviceHooks;
+
+/* What differs between devices, with the types that clGetDeviceInfo gives. */
+typedef struct DeviceTraits {
+    cl_device_type type;
+    char name[128];
+    char vendor[32];
+    cl_uint vendor_id;
+    cl_uchar uuid[CL_UUID_SIZE_KHR];
+    cl_uint compute_units;
+    cl_uint clock_megahertz;
+    cl_uint vector_bytes;
+    cl_uint cache_line_size;
+    cl_ulong cache_size;
+    cl_ulong memory_size;
+    cl_ulong max_allocation;
+    cl_ulong local_memory_size;
+    cl_device_local_mem_type local_memory_type;
+    cl_bool shares_host_memory;
+    cl_device_exec_capabilities execution;
+    size_t max_group_size;
+    size_t sub_group_size;
+} DeviceTraits;
+
+enum { DEVICE_MAX_PARAMETER_SIZE = 4096 };
+
+struct _cl_device_id {
+    Object object;
+    const DeviceHooks *hooks;
+    DeviceTraits traits;
+    CpuTarget target; /* what the compiler builds for */
+    Device *root;     /* itself, unless it is a sub-device; the two run the same code */
+    Device *parent;   /* NULL unless it is a sub-device */
+    cl_device_partition_property *partition; /* how the parent was divided */
+    size_t partition_size;                   /* in bytes */
+};
+
+#endif

@@ -1,0 +1,18 @@
+/* A sampler object. */
+#ifndef CLEAT_CORE_SAMPLER_H
+#define CLEAT_CORE_SAMPLER_H
+
+#include "core/context.h"
+
+typedef struct _cl_sampler {
+    Object object;
+    Context *context;
+    cl_bool normalized;
+    cl_addressing_mode addressing;
+    cl_filter_mode filter;
+    uint32_t bits; /* what a kernel receives: OpenCL C's CLK_* constants */
+    cl_sampler_properties *properties;
+    size_t properties_size; /* in bytes */
+} Sampler;
+
+#endif
