@@ -1,0 +1,20 @@
+/* Gives a module the bodies of the OpenCL C built-in functions that it calls. */
+#ifndef CLEAT_COMPILER_PASSES_LINK_BUILTINS_H
+#define CLEAT_COMPILER_PASSES_LINK_BUILTINS_H
+
+#include <llvm-c/Types.h>
+
+#include "base/text.h"
+
+/* Whether link_builtins can define this symbol, mangled or not, for 32- or 64-bit pointers. */
+bool builtin_is_defined(const char *symbol, unsigned pointer_bits);
+
+/* Defines, with internal linkage, each built-in that `module` declares and uses, and leaves other
+ * declarations alone. What it adds declares only LLVM's intrinsics and abi/primitives.h.
+ *
+ * The module has the `spir` or `spir64` data layout. Images, pipes, events and reservations are
+ * pointers, in any address space, and samplers are i32. A call with the `afn` flag gets the
+ * accuracy of -cl-fast-relaxed-math. On failure `log` gets the cause. */
+bool link_builtins(LLVMModuleRef module, Text *log);
+
+#endif
