@@ -1,0 +1,35 @@
+/* The one list of extensions and optional OpenCL C features. It yields the extension string, the
+ * version arrays and the compiler's macros. */
+#ifndef CLEAT_ABI_FEATURES_H
+#define CLEAT_ABI_FEATURES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Program binaries store these numbers. */
+typedef enum DeviceKind { DEVICE_KIND_CPU, DEVICE_KIND_CUDA, DEVICE_KIND_COUNT } DeviceKind;
+
+typedef enum FeatureKind {
+    FEATURE_API_EXTENSION,      /* in the extension string */
+    FEATURE_IL_EXTENSION,       /* the same, where a SPIR-V translator is installed */
+    FEATURE_LANGUAGE_EXTENSION, /* in the extension string, and a macro in every OpenCL C version */
+    FEATURE_OPENCL_C,           /* in CL_DEVICE_OPENCL_C_FEATURES, and a macro from OpenCL C 2.0 */
+} FeatureKind;
+
+typedef struct Feature {
+    const char *name;
+    uint32_t version; /* a cl_version */
+    FeatureKind kind;
+    uint32_t devices; /* bit N: offered by DeviceKind N */
+} Feature;
+
+extern const Feature features[];
+extern const size_t feature_count;
+
+bool feature_is_offered(const Feature *feature, DeviceKind device, bool has_translator);
+
+/* For a feature that needs no translator. */
+bool device_kind_offers(DeviceKind device, const char *name);
+
+#endif

@@ -1,0 +1,104 @@
+/* What the compiler tells the driver about a linked program and its kernels.
+ *
+ * Program binaries store this encoding, so every number here is frozen: add values and fields at
+ * the end only. The structures own their arrays but not their strings, which are never NULL once
+ * decoded and point into the encoded bytes. */
+#ifndef CLEAT_ABI_KERNEL_H
+#define CLEAT_ABI_KERNEL_H
+
+#include "base/array.h"
+#include "base/wire.h"
+
+enum { MAX_ARGUMENT_BLOCK_BYTES = 1 << 20 };
+
+/* A value takes its own size in the argument block, a sampler 4 bytes, and the rest a pointer's. */
+typedef enum ArgumentKind {
+    ARGUMENT_VALUE,
+    ARGUMENT_GLOBAL,
+    ARGUMENT_CONSTANT,
+    ARGUMENT_LOCAL,
+    ARGUMENT_IMAGE,
+    ARGUMENT_SAMPLER,
+    ARGUMENT_PIPE,
+    ARGUMENT_QUEUE,
+    ARGUMENT_KIND_COUNT
+} ArgumentKind;
+
+typedef enum ArgumentAccess {
+    ARGUMENT_ACCESS_NONE,
+    ARGUMENT_READ_ONLY,
+    ARGUMENT_WRITE_ONLY,
+    ARGUMENT_READ_WRITE,
+    ARGUMENT_ACCESS_COUNT
+} ArgumentAccess;
+
+/* The bits of cl_kernel_arg_type_qualifier. */
+typedef enum ArgumentQualifier {
+    ARGUMENT_IS_CONST = 1 << 0,
+    ARGUMENT_IS_RESTRICT = 1 << 1,
+    ARGUMENT_IS_VOLATILE = 1 << 2,
+    ARGUMENT_IS_PIPE = 1 << 3,
+} ArgumentQualifier;
+
+typedef struct ArgumentInfo {
+    uint32_t kind;       /* an ArgumentKind */
+    uint32_t size;       /* in the argument block */
+    uint32_t offset;     /* in the argument block; aligned as the type requires */
+    uint32_t access;     /* an ArgumentAccess, for images and pipes */
+    uint32_t qualifiers; /* ArgumentQualifier bits */
+    const char *name;
+    const char *type_name; /* as CL_KERNEL_ARG_TYPE_NAME gives it */
+} ArgumentInfo;
+
+typedef enum KernelFlag {
+    /* It can observe its work-group: local or group ids and sizes, barriers, local memory or
+     * sub-groups. A kernel without this flag is flat. */
+    KERNEL_USES_GROUPS = 1 << 0,
+    KERNEL_USES_SUB_GROUPS = 1 << 1,
+    KERNEL_USES_PRINTF = 1 << 2,
+    KERNEL_USES_ENQUEUE = 1 << 3,
+    KERNEL_USES_GLOBALS = 1 << 4,
+    /* The local size need not divide the global size. */
+    KERNEL_ALLOWS_NON_UNIFORM = 1 << 5,
+    /* The arguments' names and type names are known. */
+    KERNEL_HAS_ARGUMENT_INFO = 1 << 6,
+    /* The body of an enqueued block. Hidden from the application. */
+    KERNEL_IS_BLOCK = 1 << 7,
+    /* Hidden too. Has no arguments, and runs once as a single work-item, to fill the zeroed block of
+     * program-scope variables. A program has at most one. */
+    KERNEL_IS_INITIALIZER = 1 << 8,
+} KernelFlag;
+
+typedef struct KernelInfo {
+    const char *name;
+    const char *attributes;          /* as CL_KERNEL_ATTRIBUTES gives them */
+    uint32_t flags;                  /* KernelFlag bits */
+    uint32_t required_local_size[3]; /* all 0 if the kernel has no such attribute */
+    uint32_t required_sub_groups;    /* SPIR-V's SubgroupsPerWorkgroup, or 0 */
+    uint32_t argument_bytes;         /* the size of the argument block */
+    uint64_t local_bytes;            /* its own local variables, without arguments */
+    uint64_t private_bytes;          /* of one work-item */
+    ARRAY_OF(ArgumentInfo) arguments;
+} KernelInfo;
+
+typedef struct ProgramInfo {
+    /* Generated code names an enqueued block by its index here. */
+    ARRAY_OF(KernelInfo) kernels;
+    uint64_t globals_bytes;     /* the block of program-scope variables; 0 if there is none */
+    uint32_t globals_alignment; /* a power of two, or 0 */
+} ProgramInfo;
+
+static inline bool kernel_is_hidden(const KernelInfo *kernel)
+{
+    return (kernel->flags & (KERNEL_IS_BLOCK | KERNEL_IS_INITIALIZER)) != 0;
+}
+
+void program_info_encode(const ProgramInfo *info, Text *wire);
+
+/* Checks that each argument lies within its block and has a size that suits its kind. On failure
+ * `info` is left empty. */
+bool program_info_decode(Bytes encoded, uint32_t pointer_bits, ProgramInfo *info);
+
+void program_info_free(ProgramInfo *info);
+
+#endif

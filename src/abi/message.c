@@ -1,0 +1,263 @@
+/* The encoding of compiler messages, and their framing on a socket. */
+#include "abi/message.h"
+
+#include <endian.h>
+#include <errno.h>
+#include <sys/socket.h>
+
+/* Changes whenever the encoding does, so that a driver and a compiler from different releases
+ * refuse each other. */
+enum { PROTOCOL_VERSION = 1 };
+
+static void encode_target(const Target *target, Text *wire)
+{
+    wire_put_u32(wire, target->kind);
+    wire_put_u32(wire, target->opencl_version);
+    wire_put_u32(wire, target->cpu.level);
+    wire_put_u32(wire, target->cpu.pointer_bits);
+    wire_put_u32(wire, target->cpu.width);
+    wire_put_u32(wire, target->cuda_sm);
+    wire_put_u32(wire, target->cuda_ptx);
+}
+
+static void decode_target(WireReader *reader, Target *target)
+{
+    target->kind = wire_get_below(reader, DEVICE_KIND_COUNT);
+    target->opencl_version = wire_get_u32(reader);
+    target->cpu.level = wire_get_below(reader, CPU_LEVEL_AVX512 + 1);
+    target->cpu.pointer_bits = wire_get_u32(reader);
+    target->cpu.width = wire_get_u32(reader);
+    target->cuda_sm = wire_get_u32(reader);
+    target->cuda_ptx = wire_get_u32(reader);
+    if (target->cpu.pointer_bits != 32 && target->cpu.pointer_bits != 64)
+        reader->failed = true;
+}
+
+static void encode_source_part(const Request *request, Text *wire)
+{
+    wire_put_string(wire, request->directory);
+    wire_put_string(wire, request->source_name);
+    wire_put_u32(wire, request->language_version);
+    wire_put_u32(wire, (uint32_t)request->clang_options.count);
+    FOR_EACH (option, &request->clang_options)
+        wire_put_string(wire, *option);
+    wire_put_u32(wire, (uint32_t)request->headers.count);
+    FOR_EACH (header, &request->headers) {
+        wire_put_string(wire, header->name);
+        wire_put_bytes(wire, header->source);
+    }
+}
+
+static void decode_source_part(WireReader *reader, Request *request)
+{
+    request->directory = wire_get_string(reader);
+    request->source_name = wire_get_string(reader);
+    request->language_version = wire_get_u32(reader);
+    wire_get_array(reader, &request->clang_options);
+    FOR_EACH (option, &request->clang_options)
+        *option = wire_get_string(reader);
+    wire_get_array(reader, &request->headers);
+    FOR_EACH (header, &request->headers) {
+        header->name = wire_get_string(reader);
+        header->source = wire_get_bytes(reader);
+    }
+}
+
+static void encode_il_part(const Request *request, Text *wire)
+{
+    wire_put_string(wire, request->translator);
+    wire_put_u32(wire, (uint32_t)request->constants.count);
+    FOR_EACH (constant, &request->constants) {
+        wire_put_u32(wire, constant->id);
+        wire_put_u32(wire, constant->size);
+        wire_put_u64(wire, constant->bits);
+    }
+}
+
+static void decode_il_part(WireReader *reader, Request *request)
+{
+    request->translator = wire_get_string(reader);
+    wire_get_array(reader, &request->constants);
+    FOR_EACH (constant, &request->constants) {
+        constant->id = wire_get_u32(reader);
+        constant->size = wire_get_below(reader, sizeof constant->bits + 1);
+        constant->bits = wire_get_u64(reader);
+    }
+}
+
+static void encode_code_part(const Request *request, Text *wire)
+{
+    const Variant *variant = &request->variant;
+    wire_put_string(wire, request->kernel);
+    wire_put_u32(wire, request->form);
+    wire_put_u32(wire, request->wants_report);
+    wire_put_u32(wire, variant->flags);
+    for (size_t axis = 0; axis < 3; axis++)
+        wire_put_u32(wire, variant->local_size[axis]);
+    wire_put_u32(wire, variant->fact_count);
+    for (size_t fact = 0; fact < variant->fact_count; fact++) {
+        wire_put_u32(wire, variant->facts[fact].index);
+        wire_put_u32(wire, variant->facts[fact].value);
+    }
+}
+
+static void decode_code_part(WireReader *reader, Request *request)
+{
+    Variant *variant = &request->variant;
+    request->kernel = wire_get_string(reader);
+    request->form = wire_get_below(reader, CODE_FORM_COUNT);
+    request->wants_report = wire_get_below(reader, 2);
+    variant->flags = wire_get_u32(reader);
+    for (size_t axis = 0; axis < 3; axis++)
+        variant->local_size[axis] = wire_get_u32(reader);
+    variant->fact_count = wire_get_below(reader, VARIANT_MAX_FACTS + 1);
+    for (size_t fact = 0; fact < variant->fact_count; fact++) {
+        variant->facts[fact].index = wire_get_u32(reader);
+        variant->facts[fact].value = wire_get_u32(reader);
+    }
+}
+
+void request_encode(const Request *request, Text *wire)
+{
+    wire_put_u32(wire, PROTOCOL_VERSION);
+    wire_put_u32(wire, request->kind);
+    encode_target(&request->target, wire);
+    wire_put_u32(wire, request->flags);
+    wire_put_u32(wire, request->product);
+    wire_put_u32(wire, (uint32_t)request->inputs.count);
+    FOR_EACH (input, &request->inputs)
+        wire_put_bytes(wire, *input);
+    encode_source_part(request, wire);
+    encode_il_part(request, wire);
+    encode_code_part(request, wire);
+}
+
+bool request_decode(Bytes encoded, Request *request)
+{
+    WireReader reader = {.rest = encoded};
+    if (wire_get_u32(&reader) != PROTOCOL_VERSION)
+        reader.failed = true;
+    *request = (Request){.kind = wire_get_below(&reader, REQUEST_KIND_COUNT)};
+    decode_target(&reader, &request->target);
+    request->flags = wire_get_u32(&reader);
+    request->product = wire_get_below(&reader, MODULE_TYPE_COUNT);
+    wire_get_array(&reader, &request->inputs);
+    FOR_EACH (input, &request->inputs)
+        *input = wire_get_bytes(&reader);
+    decode_source_part(&reader, request);
+    decode_il_part(&reader, request);
+    decode_code_part(&reader, request);
+
+    size_t inputs = request->inputs.count;
+    if (wire_finished(&reader) && (request->kind == REQUEST_LINK ? inputs > 0 : inputs == 1))
+        return true;
+    request_free(request);
+    return false;
+}
+
+void request_free(Request *request)
+{
+    array_free(&request->inputs);
+    array_free(&request->clang_options);
+    array_free(&request->headers);
+    array_free(&request->constants);
+}
+
+void reply_encode(const Reply *reply, Text *wire)
+{
+    wire_put_u32(wire, reply->succeeded);
+    wire_put_u32(wire, reply->uses_clock);
+    wire_put_bytes(wire, reply->log);
+    wire_put_bytes(wire, reply->output);
+    wire_put_bytes(wire, reply->metadata);
+    wire_put_bytes(wire, reply->report);
+    wire_put_u32(wire, (uint32_t)reply->dependencies.count);
+    FOR_EACH (dependency, &reply->dependencies) {
+        wire_put_string(wire, dependency->path);
+        wire_put_u32(wire, dependency->exists);
+        wire_put_digest(wire, dependency->digest);
+    }
+}
+
+bool reply_decode(Bytes encoded, Reply *reply)
+{
+    WireReader reader = {.rest = encoded};
+    *reply = (Reply){.succeeded = wire_get_below(&reader, 2)};
+    reply->uses_clock = wire_get_below(&reader, 2);
+    reply->log = wire_get_bytes(&reader);
+    reply->output = wire_get_bytes(&reader);
+    reply->metadata = wire_get_bytes(&reader);
+    reply->report = wire_get_bytes(&reader);
+    wire_get_array(&reader, &reply->dependencies);
+    FOR_EACH (dependency, &reply->dependencies) {
+        dependency->path = wire_get_string(&reader);
+        dependency->exists = wire_get_below(&reader, 2);
+        dependency->digest = wire_get_digest(&reader);
+    }
+    if (wire_finished(&reader))
+        return true;
+    reply_free(reply);
+    return false;
+}
+
+void reply_free(Reply *reply)
+{
+    array_free(&reply->dependencies);
+}
+
+static int send_all(int socket, const char *bytes, size_t count)
+{
+    while (count > 0) {
+        ssize_t sent = send(socket, bytes, count, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR)
+            return errno == ECONNRESET ? EPIPE : errno;
+        if (sent > 0) {
+            bytes += sent;
+            count -= (size_t)sent;
+        }
+    }
+    return 0;
+}
+
+static int receive_all(int socket, char *bytes, size_t count)
+{
+    while (count > 0) {
+        ssize_t received = recv(socket, bytes, count, 0);
+        if (received == 0)
+            return EPIPE;
+        if (received < 0 && errno != EINTR)
+            return errno == ECONNRESET ? EPIPE : errno;
+        if (received > 0) {
+            bytes += received;
+            count -= (size_t)received;
+        }
+    }
+    return 0;
+}
+
+int message_send(int socket, Bytes message)
+{
+    if (message.length > MAX_MESSAGE_BYTES)
+        return EMSGSIZE;
+    uint32_t header = htole32((uint32_t)message.length);
+    int error = send_all(socket, (const char *)&header, sizeof header);
+    return error != 0 ? error : send_all(socket, message.data, message.length);
+}
+
+int message_receive(int socket, Text *message)
+{
+    uint32_t header = 0;
+    text_truncate(message, 0);
+    int error = receive_all(socket, (char *)&header, sizeof header);
+    if (error != 0)
+        return error;
+    size_t length = le32toh(header);
+    if (length > MAX_MESSAGE_BYTES)
+        return EMSGSIZE;
+    if (!text_reserve(message, length))
+        return ENOMEM;
+    error = receive_all(socket, message->data, length);
+    message->length = error == 0 ? length : 0;
+    message->data[message->length] = '\0';
+    return error;
+}

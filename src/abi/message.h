@@ -1,0 +1,135 @@
+/* The messages between the driver and cleat-compiler.
+ *
+ * The compiler's standard input is a stream socket. It answers each request on that socket with one
+ * reply, and exits when the driver hangs up, even in the middle of a build. What it printed to
+ * standard error before a crash becomes the build log.
+ *
+ * Messages own their arrays but not their strings and bytes. Once decoded, those point into the
+ * encoded message, are never NULL, and are followed by a NUL. */
+#ifndef CLEAT_ABI_MESSAGE_H
+#define CLEAT_ABI_MESSAGE_H
+
+#include "abi/features.h"
+#include "abi/variant.h"
+#include "base/array.h"
+#include "base/digest.h"
+
+enum { COMPILER_SOCKET = 0, MAX_MESSAGE_BYTES = 1 << 30 };
+
+/* The device to compile for. Its macros follow from `kind`, by abi/features.h. */
+typedef struct Target {
+    uint32_t kind;           /* a DeviceKind */
+    uint32_t opencl_version; /* the value of __OPENCL_VERSION__: 300 or 310 */
+    CpuTarget cpu;           /* its pointer_bits holds for every kind */
+    uint32_t cuda_sm;        /* 90 for sm_90 */
+    uint32_t cuda_ptx;       /* the newest PTX that the CUDA driver reads: 80 for 8.0 */
+} Target;
+
+typedef enum RequestKind {
+    REQUEST_SOURCE, /* OpenCL C to a module */
+    REQUEST_IL,     /* SPIR-V to a module */
+    REQUEST_LINK,   /* objects and libraries to one module */
+    REQUEST_CODE,   /* one kernel of an executable to machine code */
+    REQUEST_KIND_COUNT
+} RequestKind;
+
+/* Each is portable bitcode. An executable has no undefined symbol, and comes with its metadata.
+ * Program binaries store these numbers. */
+typedef enum ModuleType {
+    MODULE_OBJECT,
+    MODULE_LIBRARY,
+    MODULE_EXECUTABLE,
+    MODULE_TYPE_COUNT
+} ModuleType;
+
+typedef enum CodeForm { CODE_LOADABLE, CODE_ASSEMBLY, CODE_IR, CODE_FORM_COUNT } CodeForm;
+
+/* The build options that matter outside Clang, with those that they imply. Program binaries store
+ * these bits. Code requests carry the flags with which the executable was made. */
+typedef enum BuildFlag {
+    BUILD_OPT_DISABLE = 1 << 0,
+    BUILD_DEBUG_INFO = 1 << 1,
+    BUILD_ARGUMENT_INFO = 1 << 2,
+    BUILD_UNIFORM_GROUPS = 1 << 3,
+    BUILD_DENORMS_ARE_ZERO = 1 << 4,
+    BUILD_MAD_ENABLE = 1 << 5,
+    BUILD_NO_SIGNED_ZEROS = 1 << 6,
+    BUILD_UNSAFE_MATH = 1 << 7,
+    BUILD_FINITE_MATH = 1 << 8,
+    BUILD_FAST_RELAXED_MATH = 1 << 9,
+    BUILD_CORRECT_DIVIDE_SQRT = 1 << 10,
+    BUILD_NO_SUB_GROUP_PROGRESS = 1 << 11,
+} BuildFlag;
+
+typedef struct EmbeddedHeader {
+    const char *name; /* as #include spells it; found before any -I folder */
+    Bytes source;
+} EmbeddedHeader;
+
+typedef struct SpecConstant {
+    uint32_t id;
+    uint32_t size; /* in bytes; 1 for a boolean */
+    uint64_t bits;
+} SpecConstant;
+
+typedef struct Request {
+    uint32_t kind; /* a RequestKind */
+    Target target;
+    uint32_t flags;   /* BuildFlag bits */
+    uint32_t product; /* the ModuleType to make, except in a code request */
+    /* The source, the SPIR-V (in the host's byte order) or the executable; or each module to link. */
+    ARRAY_OF(Bytes) inputs;
+
+    /* Source requests. */
+    const char *directory;     /* the caller's current directory; empty if it has none */
+    const char *source_name;   /* for diagnostics and __FILE__; may be a path */
+    uint32_t language_version; /* 100, 110, 120, 200, 300 or 310 */
+    /* Checked options for `clang -cc1`, one word each: -DNAME=VALUE, -UNAME, -IFOLDER, -w, -W...
+     * and the -cl-... options that Clang knows. Never -cl-std or -g. */
+    ARRAY_OF(const char *) clang_options;
+    ARRAY_OF(EmbeddedHeader) headers;
+
+    /* IL requests. */
+    const char *translator; /* the path of llvm-spirv */
+    ARRAY_OF(SpecConstant) constants;
+
+    /* Code requests. */
+    const char *kernel; /* its name in the metadata */
+    Variant variant;
+    uint32_t form; /* a CodeForm */
+    bool wants_report;
+} Request;
+
+/* A path that a build looked at. A relative one stays relative to the request's directory. */
+typedef struct Dependency {
+    const char *path;
+    bool exists;   /* false: no file was there. That includes a path whose folder is absent. */
+    Digest digest; /* of the content that was read */
+} Dependency;
+
+typedef struct Reply {
+    bool succeeded;
+    bool uses_clock; /* __DATE__, __TIME__ or __TIMESTAMP__ was expanded, so do not cache this */
+    Bytes log;       /* empty after a clean build */
+    Bytes output;    /* bitcode, or code in the form asked for */
+    Bytes metadata;  /* of an executable: see abi/kernel.h */
+    Bytes report;
+    ARRAY_OF(Dependency) dependencies;
+} Reply;
+
+/* A failed decode leaves nothing to free. */
+void request_encode(const Request *request, Text *wire);
+bool request_decode(Bytes encoded, Request *request);
+void request_free(Request *request);
+
+void reply_encode(const Reply *reply, Text *wire);
+bool reply_decode(Bytes encoded, Reply *reply);
+void reply_free(Reply *reply);
+
+/* These return 0 or an errno value: EPIPE if the peer hung up, EMSGSIZE past MAX_MESSAGE_BYTES, and
+ * EAGAIN if the socket's own timeout passed. They never raise SIGPIPE. Receiving replaces the
+ * content of `message`. */
+int message_send(int socket, Bytes message);
+int message_receive(int socket, Text *message);
+
+#endif
