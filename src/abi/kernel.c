@@ -36,6 +36,7 @@ void program_info_encode(const ProgramInfo *info, Text *wire)
 {
     wire_put_u64(wire, info->globals_bytes);
     wire_put_u32(wire, info->globals_alignment);
+    wire_put_string(wire, info->initializer);
     wire_put_u32(wire, (uint32_t)info->kernels.count);
     FOR_EACH (kernel, &info->kernels)
         encode_kernel(kernel, wire);
@@ -89,6 +90,7 @@ bool program_info_decode(Bytes encoded, uint32_t pointer_bits, ProgramInfo *info
     info->globals_alignment = wire_get_u32(&reader);
     if ((info->globals_alignment & (info->globals_alignment - 1)) != 0)
         reader.failed = true;
+    info->initializer = wire_get_string(&reader);
     wire_get_array(&reader, &info->kernels);
     FOR_EACH (kernel, &info->kernels) {
         if (!decode_kernel(wire_get_bytes(&reader), pointer_bits, kernel))

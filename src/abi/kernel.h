@@ -62,11 +62,6 @@ typedef enum KernelFlag {
     KERNEL_ALLOWS_NON_UNIFORM = 1 << 5,
     /* The arguments' names and type names are known. */
     KERNEL_HAS_ARGUMENT_INFO = 1 << 6,
-    /* The body of an enqueued block. Hidden from the application. */
-    KERNEL_IS_BLOCK = 1 << 7,
-    /* Hidden too. Has no arguments, and runs once as a single work-item, to fill the zeroed block of
-     * program-scope variables. A program has at most one. */
-    KERNEL_IS_INITIALIZER = 1 << 8,
 } KernelFlag;
 
 typedef struct KernelInfo {
@@ -82,16 +77,13 @@ typedef struct KernelInfo {
 } KernelInfo;
 
 typedef struct ProgramInfo {
-    /* Generated code names an enqueued block by its index here. */
-    ARRAY_OF(KernelInfo) kernels;
+    ARRAY_OF(KernelInfo) kernels; /* those the application sees: not the bodies of blocks */
     uint64_t globals_bytes;     /* the block of program-scope variables; 0 if there is none */
     uint32_t globals_alignment; /* a power of two, or 0 */
+    /* Names a kernel with no arguments, which runs once as a single work-item to fill the zeroed
+     * block. It is not among `kernels`. Empty if zeros will do. */
+    const char *initializer;
 } ProgramInfo;
-
-static inline bool kernel_is_hidden(const KernelInfo *kernel)
-{
-    return (kernel->flags & (KERNEL_IS_BLOCK | KERNEL_IS_INITIALIZER)) != 0;
-}
 
 void program_info_encode(const ProgramInfo *info, Text *wire);
 

@@ -1,0 +1,17 @@
+/* What this machine can compile for: its processor, and its SPIR-V translator. */
+#ifndef CLEAT_CORE_TARGET_H
+#define CLEAT_CORE_TARGET_H
+
+#include "abi/message.h"
+
+/* The CPU device's target. It follows the processor's feature bits, CLEAT_CPU_ISA and
+ * CLEAT_CPU_WIDTH. */
+Target host_target(void);
+
+/* The path of llvm-spirv, or NULL if it is not installed. It is looked for once. */
+const char *spirv_translator(void);
+
+bool cpu_level_from_name(const char *name, uint32_t *level);
+bool cpu_width_is_valid(uint64_t width);
+
+#endif
