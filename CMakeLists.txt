@@ -28,7 +28,7 @@ include_directories(src)
 enable_testing()
 include(cmake/Testing.cmake)
 
-foreach(part src/base src/builtins src/compiler src/core src/cpu src/api src/inspect src/select
+foreach(part src/base src/abi src/builtins src/compiler src/core src/cpu src/api src/inspect src/select
         src/cli samples bench tests)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
         add_subdirectory(${part})

@@ -1,4 +1,5 @@
-/* The encoding of kernel metadata. Each kernel and argument is a record, so each can gain fields. */
+/* The encoding of kernel metadata. Each kernel and argument is a record, so each can gain fields.
+ */
 #include "abi/kernel.h"
 
 static void encode_argument(const ArgumentInfo *argument, Text *wire)

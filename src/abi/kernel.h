@@ -78,8 +78,8 @@ typedef struct KernelInfo {
 
 typedef struct ProgramInfo {
     ARRAY_OF(KernelInfo) kernels; /* those the application sees: not the bodies of blocks */
-    uint64_t globals_bytes;     /* the block of program-scope variables; 0 if there is none */
-    uint32_t globals_alignment; /* a power of two, or 0 */
+    uint64_t globals_bytes;       /* the block of program-scope variables; 0 if there is none */
+    uint32_t globals_alignment;   /* a power of two, or 0 */
     /* Names a kernel with no arguments, which runs once as a single work-item to fill the zeroed
      * block. It is not among `kernels`. Empty if zeros will do. */
     const char *initializer;

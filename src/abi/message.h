@@ -77,7 +77,8 @@ typedef struct Request {
     Target target;
     uint32_t flags;   /* BuildFlag bits */
     uint32_t product; /* the ModuleType to make, except in a code request */
-    /* The source, the SPIR-V (in the host's byte order) or the executable; or each module to link. */
+    /* The source, the SPIR-V (in the host's byte order) or the executable; or each module to link.
+     */
     ARRAY_OF(Bytes) inputs;
 
     /* Source requests. */

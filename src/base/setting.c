@@ -39,3 +39,9 @@ uint64_t setting_number(Setting setting, uint64_t fallback)
             setting_rows[setting].variable);
     return fallback;
 }
+
+void setting_ignore(Setting setting)
+{
+    fprintf(stderr, "cleat: ignoring %s, which should be %s\n", setting_rows[setting].variable,
+            setting_rows[setting].form);
+}

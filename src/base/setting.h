@@ -8,6 +8,12 @@
 /* X(name after CLEAT_, form of the value, help) */
 #define SETTINGS(X)                                                                                \
     X(DEBUG, "1", "Print the cause of every API error to standard error.")                         \
+    X(CACHE_DIR, "a folder", "Keep the kernel cache here, not in $XDG_CACHE_HOME/cleat.")          \
+    X(CACHE_SIZE, "MiB", "Bound the kernel cache. The default is 1024, and 0 turns it off.")       \
+    X(COMPILE_TIMEOUT, "seconds",                                                                  \
+      "Fail a build after this long. The default is 1800; 0 is never.")                            \
+    X(COMPILER, "a path", "Start this program, not the cleat-compiler beside the driver.")         \
+    X(SPIRV_TRANSLATOR, "a path", "Use this llvm-spirv. If it is absent, SPIR-V is not offered.")  \
     X(CPU_ISA, "sse4.2, avx2 or avx512", "Use no vector unit wider than this one.")                \
     X(CPU_WIDTH, "1, 4, 8 or 16",                                                                  \
       "Run this many work-items per SIMD packet, whatever the cost model says.")
@@ -35,5 +41,8 @@ bool setting_is_on(Setting setting);
 
 /* A value that is not a whole number gives `fallback`, and a warning on standard error. */
 uint64_t setting_number(Setting setting, uint64_t fallback);
+
+/* Warns on standard error that the value does not have the form that the table gives. */
+void setting_ignore(Setting setting);
 
 #endif

@@ -46,7 +46,8 @@ Bytes wire_get_bytes(WireReader *reader);
 const char *wire_get_string(WireReader *reader);
 
 /* Reads the length of a list whose items take at least four bytes each on the wire, and returns
- * zeroed memory for them, which the caller frees. NULL, and a count of 0, if empty or on failure. */
+ * zeroed memory for them, which the caller frees. NULL, and a count of 0, if empty or on failure.
+ */
 void *wire_get_list(WireReader *reader, size_t item_size, size_t *count);
 
 /* Reads the length of a list into an empty ARRAY_OF, whose items the caller then fills. */
