@@ -1,0 +1,30 @@
+/* Bounds the variants of a kernel, so that a program that sweeps local sizes or image formats soon
+ * stops compiling. The local size goes first, because code for an unknown format loses far more.
+ * What is left at last is the flags, which have few combinations. */
+#include "core/variant.h"
+
+enum { VARIANTS_WITH_LOCAL_SIZE = 6, VARIANTS_WITH_FACTS = 16 };
+
+void variant_fit(Variant *variant, const KernelInfo *kernel)
+{
+    if ((kernel->flags & KERNEL_USES_GROUPS) == 0) {
+        variant->flags &= ~(uint32_t)VARIANT_UNIFORM_GROUPS;
+        memset(variant->local_size, 0, sizeof variant->local_size);
+    } else if (kernel->required_local_size[0] != 0) {
+        memcpy(variant->local_size, kernel->required_local_size, sizeof variant->local_size);
+    }
+}
+
+bool variant_generalize(Variant *variant, const KernelInfo *kernel, size_t known)
+{
+    if (known >= VARIANTS_WITH_LOCAL_SIZE && variant->local_size[0] != 0 &&
+        kernel->required_local_size[0] == 0) {
+        memset(variant->local_size, 0, sizeof variant->local_size);
+        return true;
+    }
+    if (known >= VARIANTS_WITH_FACTS && variant->fact_count > 0) {
+        variant->fact_count = 0;
+        return true;
+    }
+    return false;
+}
