@@ -6,6 +6,8 @@
 /* clang-format off */
 #define COMMANDS(X) \
     X(run) \
+    X(cc) \
+    X(cache) \
     /* end */
 /* clang-format on */
 
