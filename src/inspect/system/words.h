@@ -1,0 +1,25 @@
+/* Tests on strings that may be NULL, as most facts about a machine may. NULL matches nothing. */
+#ifndef CLEAT_INSPECT_SYSTEM_WORDS_H
+#define CLEAT_INSPECT_SYSTEM_WORDS_H
+
+#include <stdbool.h>
+
+bool same(const char *left, const char *right);
+bool begins(const char *string, const char *prefix);
+bool ends(const char *string, const char *suffix);
+bool contains(const char *string, const char *part);
+
+/* `parts` ends in NULL. Letter case is ignored. */
+bool contains_any(const char *string, const char *const *parts);
+
+/* The first `word` in `string` with no letter, digit or underscore beside it, or NULL. Letter case
+ * is ignored. */
+const char *find_word(const char *string, const char *word);
+bool has_any_word(const char *string, const char *const *words);
+
+/* What follows the last slash. NULL gives "". */
+const char *file_name(const char *path);
+
+const char *or_else(const char *string, const char *fallback);
+
+#endif
