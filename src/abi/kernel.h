@@ -9,7 +9,7 @@
 #include "base/array.h"
 #include "base/wire.h"
 
-enum { MAX_ARGUMENT_BLOCK_BYTES = 1 << 20 };
+enum { MAX_ARGUMENT_BLOCK_BYTES = 1 << 20, MAX_GLOBAL_VARIABLE_BYTES = 1 << 26 };
 
 /* A value takes its own size in the argument block, a sampler 4 bytes, and the rest a pointer's. */
 typedef enum ArgumentKind {

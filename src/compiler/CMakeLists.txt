@@ -1,8 +1,53 @@
+option(CLEAT_STATIC_LLVM "Link LLVM and Clang into cleat-compiler, which then starts sooner" ON)
+
 find_program(LLVM_CONFIG llvm-config-22 REQUIRED)
-execute_process(COMMAND ${LLVM_CONFIG} --prefix OUTPUT_VARIABLE llvm OUTPUT_STRIP_TRAILING_WHITESPACE
-    COMMAND_ERROR_IS_FATAL ANY)
+function(ask_llvm_config variable)
+    execute_process(COMMAND ${LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer
+        OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    separate_arguments(answer)
+    set(${variable} ${answer} PARENT_SCOPE)
+endfunction()
+ask_llvm_config(llvm --prefix)
 
 file(GLOB sources CONFIGURE_DEPENDS front/*.c passes/*.c spmd/*.c targets/*.c bridge/*.cpp)
 add_library(cleat_compiler_parts STATIC ${sources})
 target_include_directories(cleat_compiler_parts SYSTEM PUBLIC ${llvm}/include)
-target_link_libraries(cleat_compiler_parts PUBLIC cleat_base ${llvm}/lib/libLLVM.so)
+target_link_directories(cleat_compiler_parts PUBLIC ${llvm}/lib)
+target_link_libraries(cleat_compiler_parts PUBLIC cleat_abi lldELF lldCommon
+    $<TARGET_NAME_IF_EXISTS:cleat_builtins>)
+set_source_files_properties(front/source.c PROPERTIES
+    COMPILE_DEFINITIONS CLANG_INCLUDE_FOLDER="${llvm}/lib/clang/22/include")
+
+add_executable(cleat_compiler main.c absent.c)
+target_link_libraries(cleat_compiler PRIVATE cleat_compiler_parts)
+set_target_properties(cleat_compiler PROPERTIES OUTPUT_NAME cleat-compiler
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+# GNU ld takes ten times as long over these libraries.
+target_link_options(cleat_compiler PRIVATE -fuse-ld=lld -B${llvm}/bin LINKER:--as-needed)
+
+if(CLEAT_STATIC_LLVM)
+    # Relocating the shared libraries takes longer than a small build. At a fixed address there is
+    # nothing to relocate.
+    set(back_ends X86)
+    ask_llvm_config(unused_back_ends --targets-built)
+    list(REMOVE_ITEM unused_back_ends ${back_ends})
+    foreach(back_end ${unused_back_ends})
+        foreach(part Target TargetInfo TargetMC AsmPrinter AsmParser)
+            target_link_options(cleat_compiler PRIVATE
+                LINKER:--defsym=LLVMInitialize${back_end}${part}=initialize_unused_target)
+        endforeach()
+    endforeach()
+    ask_llvm_config(llvm_libraries --link-static --libnames ${back_ends} coverage frontenddriver
+        frontendhlsl frontendopenmp dtlto lto option passes windowsdriver)
+    list(TRANSFORM llvm_libraries PREPEND ${llvm}/lib/)
+    list(FILTER llvm_libraries EXCLUDE REGEX Polly)
+    set(clang_libraries CodeGen Frontend Driver Options Parse Serialization Sema APINotes Analysis
+        AnalysisLifetimeSafety ASTMatchers Edit AST Lex Basic Support)
+    list(TRANSFORM clang_libraries PREPEND clang)
+    target_link_libraries(cleat_compiler_parts PUBLIC ${clang_libraries} ${llvm_libraries} z zstd)
+    target_link_options(cleat_compiler PRIVATE -no-pie -static-libstdc++ -static-libgcc
+        LINKER:--gc-sections)
+    target_sources(cleat_compiler PRIVATE bridge/static/unused_parts.cpp)
+else()
+    target_link_libraries(cleat_compiler_parts PUBLIC clang-cpp LLVM z zstd)
+endif()

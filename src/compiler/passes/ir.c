@@ -36,16 +36,21 @@ const char *ir_callee_name(LLVMValueRef value)
     return callee == NULL ? "" : ir_name(callee);
 }
 
+bool ir_is_callee(LLVMUseRef use)
+{
+    LLVMValueRef user = LLVMGetUser(use);
+    return LLVMIsACallInst(user) != NULL &&
+           use == LLVMGetOperandUse(user, (unsigned)LLVMGetNumOperands(user) - 1);
+}
+
 IrValues ir_calls_of(LLVMValueRef function)
 {
     IrValues calls = {0};
     if (function == NULL)
         return calls;
     FOR_USES (use, function) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsACallInst(user) != NULL &&
-            use == LLVMGetOperandUse(user, (unsigned)LLVMGetNumOperands(user) - 1))
-            array_push(&calls, user);
+        if (ir_is_callee(use))
+            array_push(&calls, LLVMGetUser(use));
     }
     return calls;
 }
@@ -75,6 +80,42 @@ LLVMBuilderRef ir_builder_before(LLVMValueRef instruction)
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetValueContext(instruction));
     LLVMPositionBuilderBefore(builder, instruction);
     return builder;
+}
+
+LLVMBuilderRef ir_builder_at_entry(LLVMValueRef function)
+{
+    LLVMBuilderRef builder =
+        ir_builder_before(LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    LLVMSetCurrentDebugLocation2(builder, NULL);
+    return builder;
+}
+
+LLVMValueRef ir_function_of(LLVMValueRef instruction)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+IrSpace ir_space_of(LLVMValueRef pointer)
+{
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+}
+
+LLVMValueRef ir_add_constant(LLVMModuleRef module, LLVMValueRef value, IrSpace space)
+{
+    LLVMValueRef variable = LLVMAddGlobalInAddressSpace(module, LLVMTypeOf(value), "", space);
+    LLVMSetInitializer(variable, value);
+    LLVMSetGlobalConstant(variable, true);
+    LLVMSetLinkage(variable, LLVMPrivateLinkage);
+    return variable;
+}
+
+uint64_t ir_place_variable(LLVMValueRef variable, uint64_t *end)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(variable));
+    uint64_t alignment = LLVMPreferredAlignmentOfGlobal(layout, variable);
+    uint64_t offset = (*end + alignment - 1) / alignment * alignment;
+    *end = offset + LLVMABISizeOfType(layout, LLVMGlobalGetValueType(variable));
+    return offset;
 }
 
 void ir_replace(LLVMValueRef instruction, LLVMValueRef value)

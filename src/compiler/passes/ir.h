@@ -43,6 +43,9 @@ LLVMValueRef ir_callee(LLVMValueRef value);
 /* The name of ir_callee, or "". */
 const char *ir_callee_name(LLVMValueRef value);
 
+/* Whether this use is as the function that a call calls. */
+bool ir_is_callee(LLVMUseRef use);
+
 /* The direct calls of `function`, which may be NULL. The caller frees the array. */
 IrValues ir_calls_of(LLVMValueRef function);
 
@@ -56,6 +59,18 @@ LLVMValueRef ir_call(LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef
 
 /* A builder that inserts before `instruction`, at its source position. The caller disposes it. */
 LLVMBuilderRef ir_builder_before(LLVMValueRef instruction);
+
+/* One that inserts at the start of `function`, where allocas belong, with no source position. */
+LLVMBuilderRef ir_builder_at_entry(LLVMValueRef function);
+
+LLVMValueRef ir_function_of(LLVMValueRef instruction);
+IrSpace ir_space_of(LLVMValueRef pointer);
+
+/* A new private variable that always holds `value`. */
+LLVMValueRef ir_add_constant(LLVMModuleRef module, LLVMValueRef value, IrSpace space);
+
+/* Gives a variable the first offset from `*end` that suits its alignment, and moves `*end` on. */
+uint64_t ir_place_variable(LLVMValueRef variable, uint64_t *end);
 
 /* Gives the uses of `instruction` to `value`, and erases it. */
 void ir_replace(LLVMValueRef instruction, LLVMValueRef value);

@@ -19,6 +19,7 @@ typedef struct CpuJob {
     Variant variant;
     bool optimize; /* false under -cl-opt-disable */
     CpuOutput output;
+    const char *symbol_suffix; /* added to the names of the two exported symbols; may be NULL */
 } CpuJob;
 
 /* Appends the output to `code`, and to `report`, unless it is NULL, what the vectorizer did and

@@ -1,0 +1,272 @@
+/* Runs Clang's parser and IR generator, with no driver before them and no passes after. */
+#include "compiler/bridge/clang.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/IR/Module.h>
+
+namespace
+{
+using namespace clang;
+namespace vfs = llvm::vfs;
+
+/* SPIR's sizes, address spaces and calling rules, under a triple that Clang does not know. With
+ * SPIR's own triple it would emit opaque target types, on which CLK_NULL_EVENT and comparisons of
+ * queues make invalid IR. */
+class PortableTarget : public TargetInfo
+{
+  public:
+    explicit PortableTarget(const TargetInfo &spir) : TargetInfo(spir)
+    {
+        const_cast<llvm::Triple &>(getTriple()) = llvm::Triple();
+        MaxAtomicPromoteWidth = MaxAtomicInlineWidth = 64;
+    }
+
+    void getTargetDefines(const LangOptions &, MacroBuilder &) const override
+    {
+    }
+    llvm::SmallVector<Builtin::InfosShard> getTargetBuiltins() const override
+    {
+        return {};
+    }
+    BuiltinVaListKind getBuiltinVaListKind() const override
+    {
+        return VoidPtrBuiltinVaList;
+    }
+    /* Whether a device can run inline assembly is for the linker to say. */
+    bool validateAsmConstraint(const char *&, ConstraintInfo &info) const override
+    {
+        info.setAllowsRegister();
+        return true;
+    }
+    std::string_view getClobbers() const override
+    {
+        return "";
+    }
+    ArrayRef<const char *> getGCCRegNames() const override
+    {
+        return {};
+    }
+    ArrayRef<GCCRegAlias> getGCCRegAliases() const override
+    {
+        return {};
+    }
+    bool useFP16ConversionIntrinsics() const override
+    {
+        return false;
+    }
+    CallingConvCheckResult checkCallingConvention(CallingConv convention) const override
+    {
+        return convention == CC_C || convention == CC_DeviceKernel ? CCCR_OK : CCCR_Warning;
+    }
+    bool hasInt128Type() const override
+    {
+        return false;
+    }
+};
+
+/* The disk, telling the job's witness what Clang found there. */
+class WitnessedDisk : public vfs::ProxyFileSystem
+{
+  public:
+    explicit WitnessedDisk(const ClangJob &watched)
+        : ProxyFileSystem(vfs::createPhysicalFileSystem()), job(watched)
+    {
+        (void)setCurrentWorkingDirectory(job.directory);
+    }
+
+    llvm::ErrorOr<vfs::Status> status(const Twine &path) override
+    {
+        auto found = ProxyFileSystem::status(path);
+        if (!found)
+            tell(path, nullptr);
+        else if (found->isRegularFile())
+            (void)openFileForRead(path);
+        return found;
+    }
+
+    /* Clang gets the very bytes that the witness saw, even if the file changes meanwhile. */
+    llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override
+    {
+        auto file = ProxyFileSystem::openFileForRead(path);
+        if (!file) {
+            tell(path, nullptr);
+            return file;
+        }
+        auto found = (*file)->status();
+        if (!found || !found->isRegularFile())
+            return file;
+        auto content = (*file)->getBuffer(path, -1, true, /*IsVolatile=*/true);
+        if (!content)
+            return content.getError();
+        tell(path, content->get());
+        return std::make_unique<ReadFile>(*found, std::move(*content));
+    }
+
+  private:
+    struct ReadFile : vfs::File {
+        ReadFile(const vfs::Status &status, std::unique_ptr<llvm::MemoryBuffer> bytes)
+            : found(vfs::Status::copyWithNewSize(status, bytes->getBufferSize())),
+              content(std::move(bytes))
+        {
+        }
+        llvm::ErrorOr<vfs::Status> status() override
+        {
+            return found;
+        }
+        llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const Twine &name, int64_t,
+                                                                     bool, bool) override
+        {
+            return llvm::MemoryBuffer::getMemBufferCopy(content->getBuffer(), name);
+        }
+        std::error_code close() override
+        {
+            return {};
+        }
+        vfs::Status found;
+        std::unique_ptr<llvm::MemoryBuffer> content;
+    };
+
+    void tell(const Twine &path, const llvm::MemoryBuffer *content)
+    {
+        std::string name = path.str();
+        if (StringRef(name).starts_with(CLANG_EMBEDDED_FOLDER) || !told.insert(name).second)
+            return;
+        job.witness(job.witness_context, name.c_str(),
+                    content ? content->getBufferStart() : nullptr,
+                    content ? content->getBufferSize() : 0);
+    }
+
+    const ClangJob &job;
+    llvm::StringSet<> told;
+};
+
+/* Clang warns of a pragma for any extension that is newer than the language version or that needs
+ * no pragma. One that the device offers, and so has a macro, deserves no warning. */
+class LogPrinter : public TextDiagnosticPrinter
+{
+  public:
+    using TextDiagnosticPrinter::TextDiagnosticPrinter;
+
+    void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &message) override
+    {
+        bool is_about_extension = message.getID() == diag::warn_pragma_unknown_extension ||
+                                  message.getID() == diag::warn_pragma_unsupported_extension;
+        if (!is_about_extension || !message.getArgIdentifier(0)->hasMacroDefinition())
+            TextDiagnosticPrinter::HandleDiagnostic(level, message);
+    }
+};
+
+/* Clang drops the body of a plain `inline` function that is also `noinline`, expecting a
+ * definition elsewhere. OpenCL programs have none. */
+class InlineKeeper : public ASTConsumer
+{
+    bool HandleTopLevelDecl(DeclGroupRef group) override
+    {
+        for (Decl *declaration : group) {
+            auto *function = dyn_cast<FunctionDecl>(declaration);
+            if (function != nullptr && function->isInlined() &&
+                function->getStorageClass() != SC_Static)
+                function->dropAttr<NoInlineAttr>();
+        }
+        return true;
+    }
+};
+
+class GenerateIr : public ASTFrontendAction
+{
+  public:
+    explicit GenerateIr(llvm::LLVMContext &owner) : context(owner)
+    {
+    }
+
+    std::unique_ptr<llvm::Module> module;
+
+  private:
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler,
+                                                   StringRef name) override
+    {
+        std::unique_ptr<CodeGenerator> created = CreateLLVMCodeGen(compiler, name, context);
+        generator = created.get();
+        std::vector<std::unique_ptr<ASTConsumer>> consumers;
+        consumers.push_back(std::make_unique<InlineKeeper>());
+        consumers.push_back(std::move(created));
+        return std::make_unique<MultiplexConsumer>(std::move(consumers));
+    }
+
+    void EndSourceFileAction() override
+    {
+        module = generator->ReleaseModule();
+    }
+
+    llvm::LLVMContext &context;
+    CodeGenerator *generator = nullptr;
+};
+
+llvm::MemoryBufferRef buffer_of(const ClangFile &file)
+{
+    return {StringRef(file.content, file.size), file.name};
+}
+
+IntrusiveRefCntPtr<vfs::FileSystem> file_system_of(const ClangJob &job)
+{
+    auto embedded = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+    for (const ClangFile &header : ArrayRef(job.headers, job.header_count)) {
+        const char *folder = header.name[0] == '/' ? "" : CLANG_EMBEDDED_FOLDER "/";
+        embedded->addFileNoOwn(Twine(folder) + header.name, 0, buffer_of(header));
+    }
+    auto layers = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(
+        llvm::makeIntrusiveRefCnt<WitnessedDisk>(job));
+    layers->pushOverlay(embedded);
+    return layers;
+}
+
+bool parse_arguments(const ClangJob &job, CompilerInvocation &invocation, raw_ostream &messages)
+{
+    DiagnosticOptions options;
+    TextDiagnosticPrinter printer(messages, options);
+    DiagnosticsEngine diagnostics(DiagnosticIDs::create(), options, &printer, false);
+    return CompilerInvocation::CreateFromArgs(invocation, {job.arguments, job.argument_count},
+                                              diagnostics);
+}
+
+std::unique_ptr<llvm::Module> compile(const ClangJob &job, llvm::LLVMContext &context,
+                                      raw_ostream &messages)
+{
+    CompilerInstance compiler;
+    if (!parse_arguments(job, compiler.getInvocation(), messages))
+        return nullptr;
+    compiler.setVirtualFileSystem(file_system_of(job));
+    compiler.createDiagnostics(new LogPrinter(messages, compiler.getDiagnosticOpts()));
+    if (!compiler.createTarget())
+        return nullptr;
+    llvm::Triple spir = compiler.getTarget().getTriple();
+    compiler.setTarget(new PortableTarget(compiler.getTarget()));
+
+    GenerateIr action(context);
+    if (!action.BeginSourceFile(compiler, {buffer_of(job.source), Language::OpenCL}))
+        return nullptr;
+    if (llvm::Error error = action.Execute())
+        messages << "error: " << toString(std::move(error)) << "\n";
+    action.EndSourceFile();
+    if (compiler.getDiagnostics().hasErrorOccurred() || action.module == nullptr)
+        return nullptr;
+    action.module->setTargetTriple(spir);
+    return std::move(action.module);
+}
+} // namespace
+
+LLVMModuleRef clang_compile(const ClangJob *job, LLVMContextRef context, Text *log)
+{
+    std::string messages;
+    llvm::raw_string_ostream stream(messages);
+    std::unique_ptr<llvm::Module> module = compile(*job, *llvm::unwrap(context), stream);
+    text_add_bytes(log, messages.data(), messages.size());
+    return llvm::wrap(module.release());
+}

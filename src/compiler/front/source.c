@@ -1,0 +1,167 @@
+/* OpenCL C to a module: what Clang is told, and what the result depended on. */
+#include <string.h>
+
+#include "compiler/bridge/clang.h"
+#include "compiler/front/job.h"
+#include "compiler/passes/passes.h"
+
+#define BASE_HEADER "opencl-c-base.h"
+
+__asm__(".section .rodata\n"
+        "base_header: .incbin \"" CLANG_INCLUDE_FOLDER "/" BASE_HEADER "\"\n"
+        ".byte 0\n"
+        ".previous");
+extern const char base_header[];
+
+typedef ARRAY_OF(char *) Arguments;
+
+static const char *const fixed_arguments[] = {
+    "-x",
+    "cl",
+    /* No pass runs. The level only keeps `optnone` out, and inline bodies and alias facts in. */
+    "-O2",
+    /* These would route each `break` and `return` through a switch, which hides loops' shapes. */
+    "-disable-lifetime-markers",
+    "-no-pointer-tbaa",
+    "-discard-value-names",
+    "-cl-kernel-arg-info",
+    /* Declaring built-ins on demand takes a hundredth of the time of reading opencl-c.h. */
+    "-fdeclare-opencl-builtins",
+    "-include" CLANG_EMBEDDED_FOLDER "/" BASE_HEADER,
+    "-I" CLANG_EMBEDDED_FOLDER,
+    "-nostdsysteminc",
+    "-nobuiltininc",
+    "-ferror-limit",
+    "20",
+    "-fbracket-depth",
+    "4096",
+    "-Wno-error=ignored-pragmas",
+    "-cl-ext=-all",
+    "-DCL_VERSION_3_1=310",
+    "-D__ROUNDING_MODE__=rte",
+};
+
+__attribute__((format(printf, 2, 3))) static void add(Arguments *arguments, const char *format, ...)
+{
+    Text word = {0};
+    va_list values;
+    va_start(values, format);
+    text_vformat(&word, format, values);
+    va_end(values);
+    if (word.failed)
+        out_of_memory();
+    array_push(arguments, text_take(&word));
+}
+
+static void add_language(Arguments *arguments, uint32_t version)
+{
+    /* OpenCL C 3.1 only adds built-ins to 3.0, which is the newest that Clang knows. */
+    uint32_t known = version > 300 ? 300 : version;
+    add(arguments, "-cl-std=CL%u.%u", known / 100, known / 10 % 10);
+    if (known != version) {
+        add(arguments, "-U__OPENCL_C_VERSION__");
+        add(arguments, "-D__OPENCL_C_VERSION__=%u", version);
+    }
+}
+
+/* Clang declares an extension's built-ins when its macro is defined, but defines the macro only
+ * in the language versions where it expects the extension. */
+static void add_features(Arguments *arguments, const Request *request)
+{
+    for (const Feature *feature = features; feature < features + feature_count; feature++) {
+        bool is_extension = feature->kind == FEATURE_LANGUAGE_EXTENSION;
+        if (!feature_is_offered(feature, request->target.kind, false) ||
+            (!is_extension && feature->kind != FEATURE_OPENCL_C))
+            continue;
+        add(arguments, "-cl-ext=+%s", feature->name);
+        bool refines_extension = strstr(feature->name, "_integer_dot_product_") != NULL;
+        if (is_extension || refines_extension || request->language_version >= 300)
+            add(arguments, "-D%s=1", feature->name);
+    }
+    add(arguments, "-D__OPENCL_VERSION__=%u", request->target.opencl_version);
+    if (device_kind_offers(request->target.kind, "__opencl_c_images"))
+        add(arguments, "-D__IMAGE_SUPPORT__=1");
+    if (request->language_version >= 200)
+        add(arguments, "-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", MAX_GLOBAL_VARIABLE_BYTES);
+}
+
+static Arguments arguments_for(const Request *request)
+{
+    Arguments arguments = {0};
+    add(&arguments, "-triple=spir%s", request->target.cpu.pointer_bits == 64 ? "64" : "");
+    for (size_t index = 0; index < COUNT_OF(fixed_arguments); index++)
+        add(&arguments, "%s", fixed_arguments[index]);
+    add_language(&arguments, request->language_version);
+    add_features(&arguments, request);
+    if (request->flags & BUILD_DEBUG_INFO) {
+        add(&arguments, "-debug-info-kind=limited");
+        add(&arguments, "-dwarf-version=4");
+        add(&arguments, "-fdebug-compilation-dir=%s", request->directory);
+    }
+    /* Even unoptimized kernels are inlined, which Clang would forbid. */
+    FOR_EACH (option, &request->clang_options) {
+        if (strcmp(*option, "-cl-opt-disable") != 0)
+            add(&arguments, "%s", *option);
+    }
+    if (request->directory[0] != '\0')
+        add(&arguments, "-I.");
+    return arguments;
+}
+
+static void note_clock(Job *job, const char *text, size_t size)
+{
+    static const char *const macros[] = {"__DATE__", "__TIME__", "__TIMESTAMP__"};
+    for (size_t index = 0; index < COUNT_OF(macros); index++)
+        job->reply.uses_clock |= memmem(text, size, macros[index], strlen(macros[index])) != NULL;
+}
+
+static void note_dependency(void *context, const char *path, const char *content, size_t size)
+{
+    Job *job = context;
+    Dependency dependency = {.path = copy_string(path), .exists = content != NULL};
+    if (dependency.exists) {
+        dependency.digest = digest_of((Bytes){content, size});
+        note_clock(job, content, size);
+    }
+    array_push(&job->reply.dependencies, dependency);
+}
+
+static ClangFile file_of(Job *job, const char *name, Bytes content)
+{
+    note_clock(job, content.data, content.length);
+    return (ClangFile){name, content.data, content.length};
+}
+
+LLVMModuleRef module_from_source(Job *job)
+{
+    const Request *request = &job->request;
+    Arguments arguments = arguments_for(request);
+    FOR_EACH (option, &request->clang_options)
+        note_clock(job, *option, strlen(*option));
+
+    ARRAY_OF(ClangFile) headers = {0};
+    array_push(&headers, (ClangFile){BASE_HEADER, base_header, strlen(base_header)});
+    FOR_EACH (header, &request->headers)
+        array_push(&headers, file_of(job, header->name, header->source));
+
+    const char *name = request->source_name[0] != '\0' ? request->source_name : "<source>";
+    ClangJob clang = {
+        .source = file_of(job, name, request->inputs.items[0]),
+        .directory = request->directory,
+        .headers = headers.items,
+        .header_count = headers.count,
+        .arguments = (const char *const *)arguments.items,
+        .argument_count = arguments.count,
+        .witness = note_dependency,
+        .witness_context = job,
+    };
+    LLVMModuleRef module = clang_compile(&clang, job->context, &job->log);
+    if (module != NULL)
+        prepare_object(module, request->flags);
+
+    FOR_EACH (argument, &arguments)
+        free(*argument);
+    array_free(&arguments);
+    array_free(&headers);
+    return module;
+}

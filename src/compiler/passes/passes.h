@@ -1,0 +1,36 @@
+/* The passes that serve every target, in the order in which they run. Each file shows its change.
+ * Those that can fail give the cause in `log`. */
+#ifndef CLEAT_COMPILER_PASSES_PASSES_H
+#define CLEAT_COMPILER_PASSES_PASSES_H
+
+#include "abi/kernel.h"
+#include "compiler/passes/ir.h"
+
+/* Attributes by which a kernel remembers the options of its own compilation after linking. */
+#define ATTRIBUTE_ARGUMENT_INFO "cleat-argument-info"
+#define ATTRIBUTE_UNIFORM_GROUPS "uniform-work-group-size"
+
+#define GLOBALS_PRIMITIVE "__cleat_globals"
+#define SAMPLER_INITIALIZER "__translate_sampler_initializer"
+
+/* On each object. `flags` are BuildFlag bits. */
+void prepare_object(LLVMModuleRef module, uint32_t flags);
+void hide_blocks(LLVMModuleRef module);
+
+/* On a whole program. What these leave is stored in program binaries. */
+bool match_calls(LLVMModuleRef module, Text *log);
+bool check_program(LLVMModuleRef module, Text *log);
+void gather_globals(LLVMModuleRef module, ProgramInfo *info);
+
+/* On one kernel and what it reaches. */
+typedef ARRAY_OF(char *) BlockNames;
+
+/* Adds to `blocks` the names of those that the module enqueues, unless they are there. Each must
+ * be compiled as a kernel, with its name as the suffix of its symbols. */
+void refer_to_block_code(LLVMModuleRef module, BlockNames *blocks);
+void lower_printf(LLVMModuleRef module);
+void guard_division(LLVMModuleRef module);
+/* Returns the function that takes the place of `kernel`. */
+LLVMValueRef lower_samplers(LLVMValueRef kernel);
+
+#endif

@@ -1,0 +1,110 @@
+/* Links a kernel's objects in memory.
+ *
+ * LLVM turns an operation that a CPU lacks into a call of a helper, such as fmaf, __truncsfhf2 or
+ * __divdi3. The result then names the system library that has it, for the dynamic loader to find.
+ * To lld an empty library of the same name is as good, so none need be installed for linking. */
+#include "compiler/targets/shared_object.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "base/file.h"
+#include "compiler/bridge/lld.h"
+
+/* The first row that matches a symbol counts. */
+static const struct {
+    const char *prefix;
+    const char *library; /* NULL if it is there already */
+} providers[] = {
+    {"cleat_", NULL},  {"_GLOBAL_OFFSET_TABLE_", NULL}, {"mem", NULL}, {"__", "libgcc_s.so.1"},
+    {"", "libm.so.6"},
+};
+
+/* Every segment, section and page costs time when the object is loaded. */
+static const char *const fixed_options[] = {
+    "-shared",        "-Bsymbolic",       "-znow",          "-ztext", "-znoexecstack", "-znorelro",
+    "--no-rosegment", "--hash-style=gnu", "--eh-frame-hdr", "-O0",
+};
+
+typedef struct Input {
+    int descriptor;
+    char path[32];
+} Input;
+
+typedef ARRAY_OF(Input) Inputs;
+
+static void note_provider(void *needed, const char *symbol)
+{
+    size_t row = 0;
+    while (strncmp(symbol, providers[row].prefix, strlen(providers[row].prefix)) != 0)
+        row++;
+    ((bool *)needed)[row] = true;
+}
+
+static bool add_input(Inputs *inputs, const Text *content, Text *log)
+{
+    Input input = {.descriptor = memfd_create("object", MFD_CLOEXEC)};
+    int error = errno;
+    if (input.descriptor >= 0) {
+        snprintf(input.path, sizeof input.path, "/proc/self/fd/%d", input.descriptor);
+        array_push(inputs, input);
+        error = file_write_descriptor(input.descriptor, text_string(content), content->length);
+    }
+    if (error != 0)
+        text_format(log, "error: cannot hand an object to the linker: %s\n", strerror(error));
+    return error == 0;
+}
+
+/* `library` is the name of the result, or NULL. */
+static bool run_linker(const Input *inputs, size_t count, const char *library,
+                       unsigned pointer_bits, Text *output, Text *log)
+{
+    ARRAY_OF(const char *) arguments = {0};
+    array_push(&arguments, pointer_bits == 64 ? "-melf_x86_64" : "-melf_i386");
+    for (size_t index = 0; index < COUNT_OF(fixed_options); index++)
+        array_push(&arguments, fixed_options[index]);
+    if (library != NULL) {
+        array_push(&arguments, "-soname");
+        array_push(&arguments, library);
+    }
+    for (size_t index = 0; index < count; index++)
+        array_push(&arguments, inputs[index].path);
+    bool linked = lld_link(arguments.items, arguments.count, output, log);
+    array_free(&arguments);
+    return linked;
+}
+
+static bool add_empty_library(Inputs *inputs, const char *name, unsigned pointer_bits, Text *log)
+{
+    static const Input nothing = {.path = "/dev/null"};
+    Text library = {0};
+    bool added = run_linker(&nothing, 1, name, pointer_bits, &library, log) &&
+                 add_input(inputs, &library, log);
+    text_free(&library);
+    return added;
+}
+
+bool link_shared_object(const Text *objects, size_t count, unsigned pointer_bits, Text *output,
+                        Text *log)
+{
+    Inputs inputs = {0};
+    bool needed[COUNT_OF(providers)] = {0};
+    bool linked = true;
+    for (size_t index = 0; linked && index < count; index++) {
+        object_visit_undefined(&objects[index], note_provider, needed);
+        linked = add_input(&inputs, &objects[index], log);
+    }
+    for (size_t row = 0; linked && row < COUNT_OF(providers); row++) {
+        if (needed[row] && providers[row].library != NULL)
+            linked = add_empty_library(&inputs, providers[row].library, pointer_bits, log);
+    }
+    linked = linked && run_linker(inputs.items, inputs.count, NULL, pointer_bits, output, log);
+    FOR_EACH (input, &inputs)
+        close(input->descriptor);
+    array_free(&inputs);
+    return linked;
+}
