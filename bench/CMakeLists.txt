@@ -1,0 +1,9 @@
+# The yardstick measures any OpenCL implementation, so it uses nothing from src/.
+file(GLOB sources CONFIGURE_DEPENDS harness/*.c workloads/*.c)
+file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cl)
+add_executable(yardstick ${sources})
+cleat_embed_kernels(yardstick workload.h ${kernels})
+set_target_properties(yardstick PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(yardstick PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_include_directories(yardstick PRIVATE harness)
+target_link_libraries(yardstick PRIVATE OpenCL m)

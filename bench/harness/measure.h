@@ -1,0 +1,16 @@
+/* Times and verifies one workload. */
+#ifndef MEASURE_H
+#define MEASURE_H
+
+#include "device.h"
+#include "workload.h"
+
+/* Prints the workload's JSON line and returns whether it passed. */
+bool measure(const Device *device, const Workload *workload, unsigned scale, bool timed);
+
+void report_failure(const Workload *workload, const char *reason);
+
+/* Builds and runs a throwaway program, so that no workload pays for starting the compiler. */
+void start_compiler(const Device *device);
+
+#endif

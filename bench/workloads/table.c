@@ -1,0 +1,14 @@
+/* The sets of workloads. */
+#include "workload.h"
+
+extern const Workload saxpy, reduce, scan, sgemm_tiled, sgemm_naive, stencil2d, transpose, nbody,
+    mandelbrot, black_scholes, histogram, spmv, sha256, bitonic, resample, particles4;
+
+const Workload *const main_workloads[] = {
+    &saxpy,     &reduce,  &scan,       &sgemm_tiled,   &sgemm_naive, &stencil2d,
+    &transpose, &nbody,   &mandelbrot, &black_scholes, &histogram,   &spmv,
+    &sha256,    &bitonic, &resample,   &particles4,    NULL,
+};
+
+const Workload *const extra_workloads[] = {NULL};
+const Workload *const peak_workloads[] = {NULL};
