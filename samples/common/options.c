@@ -1,0 +1,93 @@
+/* The samples' command line. */
+#include "common/options.h"
+
+#include <err.h>
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BAD_USAGE = 2, MAX_NUMBER = 1 << 26, DEVICE_TYPE_FLAG = 256 };
+
+static void print_help(const About *about, const char *program)
+{
+    printf("usage: %s [OPTION...]\n%s\n\n"
+           "  --device cpu|gpu   the kind of device (default: any)\n"
+           "  -p N               the platform, numbered as in `cleat info -l`\n"
+           "  -d N               the device within its platform\n"
+           "  -q                 print only the verdict and the timings\n"
+           "  -e                 verify the result against the host\n"
+           "  -t                 print timings\n"
+           "  -i N               timed iterations (default: 1)\n"
+           "  -x N               the number of %s (default: %zu)\n",
+           program, about->summary, about->unit, about->default_size);
+}
+
+static int parse_number(int flag, const char *text, int least)
+{
+    char *end;
+    long number = strtol(text, &end, 10);
+    if (end == text || *end != '\0' || number < least || number > MAX_NUMBER)
+        errx(BAD_USAGE, "-%c takes a whole number from %d to %d, not '%s'", flag, least, MAX_NUMBER,
+             text);
+    return (int)number;
+}
+
+static cl_device_type parse_type(const char *text)
+{
+    if (strcmp(text, "cpu") == 0)
+        return CL_DEVICE_TYPE_CPU;
+    if (strcmp(text, "gpu") == 0)
+        return CL_DEVICE_TYPE_GPU;
+    errx(BAD_USAGE, "--device takes cpu or gpu, not '%s'", text);
+}
+
+Options parse_options(const About *about, int argc, char **argv)
+{
+    static const struct option long_flags[] = {
+        {"device", required_argument, NULL, DEVICE_TYPE_FLAG},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    Options options = {.type = CL_DEVICE_TYPE_ALL,
+                       .platform = ANY_INDEX,
+                       .device = ANY_INDEX,
+                       .iterations = 1,
+                       .size = about->default_size};
+    for (int flag; (flag = getopt_long(argc, argv, "p:d:qeti:x:h", long_flags, NULL)) != -1;) {
+        switch (flag) {
+        case DEVICE_TYPE_FLAG:
+            options.type = parse_type(optarg);
+            break;
+        case 'p':
+            options.platform = parse_number(flag, optarg, 0);
+            break;
+        case 'd':
+            options.device = parse_number(flag, optarg, 0);
+            break;
+        case 'q':
+            options.quiet = true;
+            break;
+        case 'e':
+            options.verify = true;
+            break;
+        case 't':
+            options.timing = true;
+            break;
+        case 'i':
+            options.iterations = parse_number(flag, optarg, 1);
+            break;
+        case 'x':
+            options.size = parse_number(flag, optarg, 1);
+            break;
+        case 'h':
+            print_help(about, argv[0]);
+            exit(EXIT_SUCCESS);
+        default:
+            errx(BAD_USAGE, "see --help");
+        }
+    }
+    if (optind < argc)
+        errx(BAD_USAGE, "unexpected argument '%s': see --help", argv[optind]);
+    return options;
+}

@@ -1,0 +1,85 @@
+/* What the samples share: their flags, the choice of a device, building the kernels, and the
+ * report. Any failure ends the program with a message. The exit status is 0 on success, 1 for a
+ * wrong result or an unsuitable device, and 2 for bad usage. */
+#ifndef SAMPLES_COMMON_SAMPLE_H
+#define SAMPLES_COMMON_SAMPLE_H
+
+#include <CL/cl.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum Need { NEED_NOTHING, NEED_PIPES, NEED_SVM, NEED_DEVICE_ENQUEUE } Need;
+
+typedef struct About {
+    const char *summary;
+    const char *unit; /* what -x counts */
+    size_t default_size;
+    Need need;
+    const char *build_options;
+} About;
+
+enum { ANY_INDEX = -1 };
+
+typedef struct Options {
+    cl_device_type type;
+    int platform, device; /* indices as `clinfo -l` prints them, or ANY_INDEX */
+    bool quiet, verify, timing;
+    unsigned iterations;
+    size_t size;
+} Options;
+
+typedef struct Sample {
+    const About *about;
+    Options options;
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+    cl_program program;
+    unsigned runs;
+    double opened_at, timed_from, timed_until; /* in seconds */
+} Sample;
+
+/* The build defines this from NAME.cl. */
+typedef struct KernelSource {
+    const char *name;
+    const char *text;
+} KernelSource;
+extern const KernelSource kernel_sources[];
+
+/* Reads the flags, opens a device with an in-order queue, and builds the program. */
+Sample sample_open(const About *about, int argc, char **argv);
+
+/* The condition of the loop around a sample's work: true once to warm up, then once for each timed
+ * iteration. Each call waits for the queue. */
+bool sample_repeat(Sample *sample);
+
+/* Prints the verdict and the timings that were asked for, and returns the exit status. `correct`
+ * matters only under -e. */
+int sample_close(Sample *sample, bool correct);
+
+cl_kernel sample_kernel(const Sample *sample, const char *name);
+
+/* A buffer that starts as a copy of `content`, unless that is NULL. */
+cl_mem sample_buffer(const Sample *sample, size_t bytes, const void *content);
+
+void sample_launch(const Sample *sample, cl_kernel kernel, size_t items, const size_t *group_size);
+void sample_read(const Sample *sample, cl_mem buffer, size_t bytes, void *destination);
+
+/* Prints, except under -q. */
+void sample_say(const Sample *sample, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Zeroed host memory; never NULL. */
+void *sample_allocate(size_t count, size_t element_size) __attribute__((returns_nonnull));
+
+/* The same sequence in every run. */
+uint32_t sample_random(void);
+
+/* Ends the program unless an OpenCL call succeeded. */
+void check(cl_int status, const char *call);
+
+#define SET_ARGUMENT(kernel, index, variable)                                                      \
+    check(clSetKernelArg(kernel, index, sizeof(variable), &(variable)), "clSetKernelArg")
+
+#endif
