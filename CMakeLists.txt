@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(Cleat VERSION 0.1.0 LANGUAGES C CXX)
 
 option(CLEAT_WERROR "Treat compiler warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests" ON)
+set(CLEAT_PREBUILT "" CACHE PATH "Build only the driver, and use the compiler of this other build")
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
@@ -25,11 +27,21 @@ add_compile_options(-Wall -Wextra -Wshadow
     $<$<BOOL:${CLEAT_WERROR}>:-Werror>)
 include_directories(src)
 
-enable_testing()
-include(cmake/Testing.cmake)
+include(cmake/Embed.cmake)
 
-foreach(part src/base src/abi src/builtins src/compiler src/core src/cpu src/api src/inspect src/select
-        src/cli samples bench tests)
+set(parts src/base src/abi src/core src/cpu src/api samples)
+if(CLEAT_PREBUILT)
+    include(cmake/Prebuilt.cmake)
+else()
+    list(APPEND parts src/builtins src/compiler src/inspect src/select src/cli bench)
+endif()
+if(BUILD_TESTING)
+    enable_testing()
+    include(cmake/Testing.cmake)
+    list(APPEND parts tests)
+endif()
+
+foreach(part ${parts})
     if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
         add_subdirectory(${part})
     endif()

@@ -12,7 +12,7 @@
 # ThreadSanitizer run.
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_library(CMOCKA_LIBRARY cmocka)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
 function(cleat_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test "" TIMEOUT "COMMAND;LABELS;ENVIRONMENT")

@@ -1,6 +1,9 @@
 # Each folder tests one part of the product and registers its own tests.
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM suites REPLACE "/.*" "")
+if(CLEAT_PREBUILT)
+    list(FILTER suites INCLUDE REGEX "^(support|runtime|guest|samples)$")
+endif()
 foreach(suite ${suites})
-    get_filename_component(folder ${suite} DIRECTORY)
-    add_subdirectory(${folder})
+    add_subdirectory(${suite})
 endforeach()
