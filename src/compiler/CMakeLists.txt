@@ -9,8 +9,8 @@ function(ask_llvm_config variable)
 endfunction()
 ask_llvm_config(llvm --prefix)
 
-file(GLOB sources CONFIGURE_DEPENDS front/*.c passes/*.c spmd/*.c targets/*.c bridge/*.cpp)
-add_library(cleat_compiler_parts STATIC ${sources})
+file(GLOB sources CONFIGURE_DEPENDS front/*.c passes/*.c spirv/*.c spmd/*.c targets/*.c bridge/*.cpp)
+add_library(cleat_compiler_parts STATIC memory_file.c ${sources})
 target_include_directories(cleat_compiler_parts SYSTEM PUBLIC ${llvm}/include)
 target_link_directories(cleat_compiler_parts PUBLIC ${llvm}/lib)
 target_link_libraries(cleat_compiler_parts PUBLIC cleat_abi lldELF lldCommon

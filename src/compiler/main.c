@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <poll.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -55,6 +56,7 @@ int main(void)
     mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
     mallopt(M_MMAP_THRESHOLD, HEAP_STEP_BYTES);
     mallopt(M_TRIM_THRESHOLD, HEAP_SLACK_BYTES);
+    signal(SIGCHLD, SIG_DFL); /* the application may have had it ignored */
     LLVMInstallFatalErrorHandler(end_with_fatal_error);
 
     pthread_t server;

@@ -53,6 +53,7 @@ static void leave_one_kernel(LLVMValueRef kernel)
         LLVMSetFunctionCallConv(function,
                                 function == kernel ? LLVMSPIRKERNELCallConv : LLVMCCallConv);
         ir_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
+        ir_remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
     }
 }
 
@@ -64,7 +65,10 @@ static bool lower(LLVMValueRef *kernel, BlockNames *blocks, Text *log)
     lower_printf(module);
     guard_division(module);
     *kernel = lower_samplers(*kernel);
-    return link_builtins(module, log) && match_calls(module, log);
+    if (!link_builtins(module, log) || !match_calls(module, log))
+        return false;
+    drop_restrict(module);
+    return true;
 }
 
 /* `block` is NULL for the kernel that was asked for. */

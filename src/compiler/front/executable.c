@@ -134,7 +134,8 @@ static bool is_marked(LLVMValueRef function, const char *name)
 static bool describe_kernel(LLVMValueRef function, References *references, KernelInfo *kernel)
 {
     kernel->name = ir_name(function);
-    kernel->attributes = spell_attributes(function);
+    kernel->attributes =
+        is_marked(function, ATTRIBUTE_FROM_IL) ? copy_string("") : spell_attributes(function);
     for (unsigned axis = 0; axis < 3; axis++)
         kernel->required_local_size[axis] = metadata_number(function, "reqd_work_group_size", axis);
     if (is_marked(function, ATTRIBUTE_ARGUMENT_INFO))

@@ -8,6 +8,7 @@
 
 /* Attributes by which a kernel remembers the options of its own compilation after linking. */
 #define ATTRIBUTE_ARGUMENT_INFO "cleat-argument-info"
+#define ATTRIBUTE_FROM_IL "cleat-from-il"
 #define ATTRIBUTE_UNIFORM_GROUPS "uniform-work-group-size"
 
 #define GLOBALS_PRIMITIVE "__cleat_globals"
@@ -32,5 +33,8 @@ void lower_printf(LLVMModuleRef module);
 void guard_division(LLVMModuleRef module);
 /* Returns the function that takes the place of `kernel`. */
 LLVMValueRef lower_samplers(LLVMValueRef kernel);
+
+/* After link_builtins and match_calls. */
+void drop_restrict(LLVMModuleRef module);
 
 #endif

@@ -5,15 +5,13 @@
  * To lld an empty library of the same name is as good, so none need be installed for linking. */
 #include "compiler/targets/shared_object.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/array.h"
-#include "base/file.h"
 #include "compiler/bridge/lld.h"
+#include "compiler/memory_file.h"
 
 /* The first row that matches a symbol counts. */
 static const struct {
@@ -47,16 +45,12 @@ static void note_provider(void *needed, const char *symbol)
 
 static bool add_input(Inputs *inputs, const Text *content, Text *log)
 {
-    Input input = {.descriptor = memfd_create("object", MFD_CLOEXEC)};
-    int error = errno;
-    if (input.descriptor >= 0) {
-        snprintf(input.path, sizeof input.path, "/proc/self/fd/%d", input.descriptor);
-        array_push(inputs, input);
-        error = file_write_descriptor(input.descriptor, text_string(content), content->length);
-    }
-    if (error != 0)
-        text_format(log, "error: cannot hand an object to the linker: %s\n", strerror(error));
-    return error == 0;
+    Input input = {.descriptor = memory_file(text_bytes(content), log)};
+    if (input.descriptor < 0)
+        return false;
+    snprintf(input.path, sizeof input.path, "/proc/self/fd/%d", input.descriptor);
+    array_push(inputs, input);
+    return true;
 }
 
 /* `library` is the name of the result, or NULL. */
