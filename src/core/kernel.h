@@ -11,7 +11,7 @@
 
 typedef struct _cl_kernel Kernel;
 typedef struct _cl_program Program;
-typedef struct KernelCode KernelCode;
+typedef struct Build Build;
 
 /* What is known of an argument beside its bytes in the block. */
 typedef struct ArgumentState {
@@ -22,12 +22,18 @@ typedef struct ArgumentState {
     size_t local_bytes; /* of a local argument */
 } ArgumentState;
 
+/* The kernel on one of its program's devices. Both are NULL where the program is not built. */
+typedef struct KernelSite {
+    const KernelInfo *info;
+    Build *build;
+} KernelSite;
+
 struct _cl_kernel {
     Object object;
     Context *context;
     Program *program;       /* retained, and not rebuilt while it has kernels */
     const KernelInfo *info; /* the name and arguments, which are the same on every device */
-    KernelCode **code;      /* for each of the context's devices; NULL where it is not built */
+    KernelSite *sites;      /* for each of the program's devices */
     char *block;            /* info->argument_bytes long */
     ArgumentState *arguments;
     size_t unset_count;
@@ -43,7 +49,7 @@ cl_int kernel_clone(const Kernel *original, Kernel **kernel);
 void kernel_set_argument(Kernel *kernel, size_t index, const void *bytes, ArgumentState state);
 void kernel_set_local_argument(Kernel *kernel, size_t index, size_t size);
 
-/* NULL if the program is not built for the device, which may be any handle. */
+/* NULL unless the program is built for the device, or for one that it was divided from. */
 const KernelInfo *kernel_info_on(const Kernel *kernel, const Device *device);
 
 /* Refuses a kernel with an argument that is not set: CL_INVALID_KERNEL_ARGS. */
