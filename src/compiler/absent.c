@@ -1,6 +1,5 @@
 /* Stands in for the parts that are not in the tree yet, so that the rest builds. */
 #include "compiler/passes/ir.h"
-#include "compiler/passes/link_builtins.h"
 #include "compiler/targets/cpu.h"
 
 #if !__has_include("targets/cpu.c")
@@ -13,20 +12,5 @@ bool cpu_compile(const CpuJob *job, Text *code, Text *report, Text *log)
     }
     ir_print(LLVMGetGlobalParent(job->kernel), code);
     return ir_verify(LLVMGetGlobalParent(job->kernel), log);
-}
-#endif
-
-#if !__has_include("passes/link_builtins.c")
-bool builtin_is_defined(const char *symbol, unsigned pointer_bits)
-{
-    (void)pointer_bits;
-    return symbol[0] == '_';
-}
-
-bool link_builtins(LLVMModuleRef module, Text *log)
-{
-    (void)module;
-    (void)log;
-    return true;
 }
 #endif

@@ -1,0 +1,106 @@
+/* What reading and writing images share: the kinds of image, and the way from coordinates to bytes.
+ *
+ * Every test of the format is the same for all work-items, and disappears from a variant that knows
+ * the format word. */
+#ifndef CLEAT_BUILTINS_IMAGE_FORMAT_H
+#define CLEAT_BUILTINS_IMAGE_FORMAT_H
+
+#include "builtins/math/coefficients.h"
+
+#include "abi/image.h"
+
+typedef const global ImageDescriptor *Image;
+
+/* A parameter that mangles like the language's KIND_t, with any access qualifier. */
+#define IMAGE(kind) const global struct ocl_##kind *
+
+/* Each kind: its name, its dimensions, whether it has layers, and the lanes of its coordinates. */
+#define FOR_COLOR_IMAGES(X)                                                                        \
+    X(image1d, 1, false, 1)                                                                        \
+    X(image1d_buffer, 1, false, 1)                                                                 \
+    X(image1d_array, 1, true, 2)                                                                   \
+    X(image2d, 2, false, 2)                                                                        \
+    X(image2d_array, 2, true, 4)                                                                   \
+    X(image3d, 3, false, 4)
+#define FOR_DEPTH_IMAGES(X)                                                                        \
+    X(image2d_depth, 2, false, 2)                                                                  \
+    X(image2d_array_depth, 2, true, 4)
+
+#define DECLARE_KIND(kind, ...) struct ocl_##kind;
+FOR_COLOR_IMAGES(DECLARE_KIND)
+FOR_DEPTH_IMAGES(DECLARE_KIND)
+
+/* The three coordinates of the descriptor, from a built-in's argument of that many lanes. */
+#define COORDINATES_1(at, is_layered) at, 0, 0
+#define COORDINATES_2(at, is_layered) at.x, is_layered ? 0 : at.y, is_layered ? at.y : 0
+#define COORDINATES_4(at, is_layered) at.x, at.y, at.z
+
+HELPER uint field_of(Image image, uint field)
+{
+    return __cleat_image_format(image) >> field * IMAGE_FIELD_BITS & ((1 << IMAGE_FIELD_BITS) - 1);
+}
+
+HELPER uint order_of(Image image)
+{
+    return IMAGE_R + field_of(image, IMAGE_FIELD_ORDER);
+}
+
+HELPER uint type_of(Image image)
+{
+    return IMAGE_SNORM_INT8 + field_of(image, IMAGE_FIELD_TYPE);
+}
+
+HELPER uint channel_size_of(Image image)
+{
+    return field_of(image, IMAGE_FIELD_TYPE_SIZE);
+}
+
+HELPER uint pixel_size_of(Image image)
+{
+    return field_of(image, IMAGE_FIELD_CHANNELS) * channel_size_of(image);
+}
+
+HELPER bool is_srgb(Image image)
+{
+    return order_of(image) == IMAGE_SRGBA || order_of(image) == IMAGE_SBGRA;
+}
+
+HELPER bool is_snorm(Image image)
+{
+    return type_of(image) <= IMAGE_SNORM_INT16;
+}
+
+HELPER bool is_normalized(Image image)
+{
+    return type_of(image) <= IMAGE_UNORM_INT16;
+}
+
+/* The largest value of a channel that holds an integer. */
+HELPER uint largest_code(Image image, bool is_signed)
+{
+    return ~0U >> (32 - 8 * channel_size_of(image)) >> is_signed;
+}
+
+/* Written so that the test of a coordinate that is the constant 0 disappears. */
+HELPER bool is_inside(Image image, int x, int y, int z)
+{
+    return (x <= image->width - 1U) & (y <= image->height - 1U) & (z <= image->depth - 1U);
+}
+
+/* A vector of 32-bit offsets fills half the registers, and makes quicker gathers. */
+HELPER global uchar *address_of(Image image, int x, int y, int z)
+{
+    global uchar *pixels = (global uchar *)image->pixels;
+    int size = pixel_size_of(image);
+    if (field_of(image, IMAGE_FIELD_IS_SMALL) != 0)
+        return pixels + (z * (int)image->slice_pitch + y * (int)image->row_pitch + x * size);
+    return pixels + (z * (long)image->slice_pitch + y * (long)image->row_pitch + (long)x * size);
+}
+
+/* The application's own memory may hold an image, at any address. */
+typedef ushort Pixel2 __attribute__((aligned(1)));
+typedef uint Pixel4 __attribute__((aligned(1)));
+typedef uint2 Pixel8 __attribute__((aligned(1)));
+typedef uint4 Pixel16 __attribute__((aligned(1)));
+
+#endif

@@ -1,0 +1,107 @@
+/* Exponential and hyperbolic functions. */
+#include "builtins/math/cores.h"
+
+BUILTIN T exp(T x)
+{
+    return shifted_exp(x, 0);
+}
+
+BUILTIN T exp2(T x)
+{
+    x = within(x, EXP2_LIMIT);
+    T rounded = x + EXPONENT_ROUNDER;
+    T rest = x - (rounded - EXPONENT_ROUNDER);
+    return scale(multiply_add(exp2_polynomial(rest), rest, (T)1), rounded);
+}
+
+BUILTIN T exp10(T x)
+{
+    x = within(x, EXP_LIMIT * (T)M_LOG10E);
+    T rounded = multiply_add(x, (T)(M_LN10 / M_LN2), EXPONENT_ROUNDER);
+    T n = rounded - EXPONENT_ROUNDER;
+    T rest = multiply_add(n, -CONSTANT(LOG10_2_2), multiply_add(n, -CONSTANT(LOG10_2_1), x));
+    return scale(multiply_add(exp10_polynomial(rest), rest, (T)1), rounded);
+}
+
+/* (e^x - 1) / 2^shift. The power of two nearest to e^x, so divided, must be a normal number. */
+HELPER T bounded_expm1(T x, int shift)
+{
+    T rounder = ROUNDER + BIAS - shift;
+    T rounded = multiply_add(x, (T)M_LOG2E, rounder);
+    T n = rounded - rounder;
+    T high = multiply_add(n, -CONSTANT(LN2_1), x);
+    T low = n * -CONSTANT(LN2_2);
+    T rest = high + low;
+    T excess = high + multiply_add(rest * rest, expm1_polynomial(rest), low);
+    T power = AS(T, AS(U, rounded) << FRACTION_BITS);
+    return multiply_add(power, excess, power - POWER_OF_TWO(-shift));
+}
+
+BUILTIN T expm1(T x)
+{
+    T bounded = at_most(at_least(x, (T)-DIGITS), (T)((BIAS + 1.25) * M_LN2));
+    T result = 2 * bounded_expm1(bounded, 1);
+    return FABS(x) < POWER_OF_TWO(-DIGITS) ? x : result;
+}
+
+BUILTIN T cosh(T x)
+{
+    T half_exp = shifted_exp(FABS(x), -1);
+    return half_exp + 0.25f / half_exp;
+}
+
+BUILTIN T sinh(T x)
+{
+    T size = FABS(x);
+    T square = x * x;
+    T near_zero = multiply_add(size * square, sinh_polynomial(square), size);
+    T half_exp = shifted_exp(size, -1);
+    T far = half_exp - 0.25f / half_exp;
+    return COPYSIGN(size < 1 ? near_zero : far, x);
+}
+
+BUILTIN T tanh(T x)
+{
+    T excess = bounded_expm1(at_most(2 * FABS(x), (T)DIGITS), 0);
+    return COPYSIGN(excess / (excess + 2), x);
+}
+
+#if BITS == 32
+/* One factor of scale, so results below the normal range are 0. */
+BUILTIN float native_exp2(float x)
+{
+    x = at_most(at_least(x, -127.0f), 128.0f);
+    float rounded = x + (ROUNDER + BIAS);
+    float rest = x - (rounded - (ROUNDER + BIAS));
+    float power = as_float(as_uint(rounded) << FRACTION_BITS);
+    return multiply_add(rough_exp2_polynomial(rest), rest, 1.0f) * power;
+}
+
+BUILTIN float native_exp(float x)
+{
+    return native_exp2(x * M_LOG2E_F);
+}
+
+BUILTIN float native_exp10(float x)
+{
+    return native_exp2(x * (float)(M_LN10 / M_LN2));
+}
+
+BUILTIN float erf(float x)
+{
+    float size = FABS(x);
+    float near_zero = size * erf_polynomial(x * x);
+    float far = 1 - native_exp2(log2_erfc_polynomial(at_most(size, 4.0f)));
+    return COPYSIGN(size < 1 ? near_zero : far, x);
+}
+
+BUILTIN float erfc(float x)
+{
+    float size = at_most(FABS(x), 10.125f);
+    float inverse = 1 / (size + 2);
+    float ratio = size * inverse;
+    float factor = multiply_add(erfc_polynomial(ratio), ratio, 1.0f) * (2 * inverse);
+    float tail = factor * bounded_exp(exact_product(-size, size), 0);
+    return x < 0 ? 2 - tail : tail;
+}
+#endif

@@ -1,0 +1,184 @@
+/* Sine, cosine and tangent, of radians and of half turns. */
+#include "builtins/math/cores.h"
+
+#define Angle JOIN(Angle_, T)
+
+/* quadrant * pi / 2 + rest, modulo a turn, with the rest within about pi / 4. */
+typedef struct Angle {
+    U quadrant;
+    T rest;
+} Angle;
+
+BUILTIN U mul_hi(U x, U y);
+
+HELPER U two_over_pi_from(U position)
+{
+    constant U *words = CONSTANT(two_over_pi) + position / BITS;
+    return __builtin_elementwise_fshl(words[0], words[1], position);
+}
+
+/* Payne and Hanek's reduction: multiplies the digits of `size` by the three words of 2 / pi that
+ * reach from the quadrant down past the worst cancellation that a number of this type can have. */
+HELPER Angle reduce_large(T size)
+{
+    U digits = (AS(U, size) & FRACTION_MASK) | (FRACTION_MASK + 1);
+    U position = (AS(U, size) >> FRACTION_BITS) - (BIAS + FRACTION_BITS + 2 - BITS);
+    U second = two_over_pi_from(position + BITS);
+    U carried = mul_hi(digits, two_over_pi_from(position + 2 * BITS));
+    U low = digits * second + carried;
+    U high = digits * two_over_pi_from(position) + mul_hi(digits, second) + (low < carried);
+
+    /* Both words become signed, so that neither cancels the other. */
+    high += low >> (BITS - 1);
+    U quadrant = (high + SIGN_BIT / 4) >> (BITS - 2);
+    S units = high - (quadrant << (BITS - 2));
+    T head = units;
+    T tail = multiply_add((T)(S)low, POWER_OF_TWO(-BITS), (T)(units - (S)head));
+    T small = multiply_add(head, CONSTANT(HALF_PI_2), tail * CONSTANT(HALF_PI_1));
+    T rest = multiply_add(head, CONSTANT(HALF_PI_1), small) * POWER_OF_TWO(2 - BITS);
+    return (Angle){quadrant, rest + (size - size)};
+}
+
+/* For a size that is not negative. */
+HELPER Angle reduce(T size)
+{
+    T rounded = multiply_add(size, (T)M_2_PI, ROUNDER);
+    T n = rounded - ROUNDER;
+    T rest, limit;
+    if (__cleat_has_fma()) {
+        rest = FMA(n, -CONSTANT(HALF_PI_1), size);
+        rest = FMA(n, -CONSTANT(HALF_PI_2), rest);
+        rest = FMA(n, -CONSTANT(HALF_PI_3), rest);
+        limit = BITS == 32 ? 0x1p17f : 0x1p40f;
+    } else {
+        rest = size - n * CONSTANT(SHORT_HALF_PI_1) - n * CONSTANT(SHORT_HALF_PI_2);
+        Pair sum = exact_sum(rest, n * -CONSTANT(SHORT_HALF_PI_3));
+        rest = sum.high + (sum.low - n * CONSTANT(SHORT_HALF_PI_4));
+        limit = CONSTANT(SHORT_HALF_PI_LIMIT);
+    }
+    if (RARELY(size > limit))
+        return reduce_large(size);
+    return (Angle){AS(U, rounded), rest};
+}
+
+HELPER Angle reduce_half_turns(T size)
+{
+    size = multiply_add(FLOOR(0.5f * size), (T)-2, size);
+    T rounded = 2 * size + ROUNDER;
+    T rest = multiply_add(rounded - ROUNDER, (T)-0.5f, size);
+    return (Angle){AS(U, rounded),
+                   multiply_add(rest, 2 * CONSTANT(HALF_PI_1), rest * (2 * CONSTANT(HALF_PI_2)))};
+}
+
+HELPER T small_sine(T x)
+{
+    T square = x * x;
+    return multiply_add(x * square, sin_polynomial(square), x);
+}
+
+HELPER T small_cosine(T x)
+{
+    T square = x * x;
+    return multiply_add(square, cos_polynomial(square), (T)1);
+}
+
+HELPER T sine(Angle angle)
+{
+    T even = small_sine(angle.rest), odd = small_cosine(angle.rest);
+    return flip_sign((angle.quadrant & 1) != 0 ? odd : even, angle.quadrant << (BITS - 2));
+}
+
+HELPER T cosine(Angle angle)
+{
+    return sine((Angle){angle.quadrant + 1, angle.rest});
+}
+
+BUILTIN T sin(T x)
+{
+    return flip_sign(sine(reduce(FABS(x))), AS(U, x));
+}
+
+BUILTIN T cos(T x)
+{
+    return cosine(reduce(FABS(x)));
+}
+
+BUILTIN T sincos(T x, private T *cosine_of_x)
+{
+    Angle angle = reduce(FABS(x));
+    *cosine_of_x = cosine(angle);
+    return flip_sign(sine(angle), AS(U, x));
+}
+
+BUILTIN T tan(T x)
+{
+    Angle angle = reduce(FABS(x));
+    T rise = small_sine(angle.rest), run = small_cosine(angle.rest);
+    bool is_odd = (angle.quadrant & 1) != 0;
+    T quotient = (is_odd ? run : rise) / (is_odd ? rise : run);
+    return flip_sign(quotient, AS(U, x) ^ angle.quadrant << (BITS - 1));
+}
+
+/* Adding 0 turns -0 into +0, as the specification has these zeros. */
+BUILTIN T sinpi(T x)
+{
+    return flip_sign(sine(reduce_half_turns(FABS(x))) + 0, AS(U, x));
+}
+
+BUILTIN T cospi(T x)
+{
+    return cosine(reduce_half_turns(FABS(x))) + 0;
+}
+
+BUILTIN T tanpi(T x)
+{
+    return sinpi(x) / cospi(x);
+}
+
+#if BITS == 32
+/* Reducing by pi needs one polynomial for each function. The quadrant is given doubled, in the sign
+ * bit. The bound keeps results near [-1, 1] where x is too large to be reduced. */
+HELPER Angle reduce_roughly(float x)
+{
+    float rounded = multiply_add(x, M_1_PI_F, ROUNDER);
+    float n = rounded - ROUNDER;
+    float rest = multiply_add(n, -2 * HALF_PI_2_float, multiply_add(n, -2 * HALF_PI_1_float, x));
+    return (Angle){as_uint(rounded) << 31, within(rest, 1.75f)};
+}
+
+BUILTIN float native_sin(float x)
+{
+    Angle angle = reduce_roughly(x);
+    float square = angle.rest * angle.rest;
+    return flip_sign(angle.rest * multiply_add(square, wide_sin_polynomial(square), 1.0f),
+                     angle.quadrant);
+}
+
+BUILTIN float native_cos(float x)
+{
+    Angle angle = reduce_roughly(x);
+    float square = angle.rest * angle.rest;
+    return flip_sign(multiply_add(square, wide_cos_polynomial(square), 1.0f), angle.quadrant);
+}
+
+BUILTIN float native_tan(float x)
+{
+    return native_sin(x) / native_cos(x);
+}
+
+BUILTIN float __relaxed_sin(float x)
+{
+    return native_sin(x);
+}
+
+BUILTIN float __relaxed_cos(float x)
+{
+    return native_cos(x);
+}
+
+BUILTIN float __relaxed_sincos(float x, private float *cosine_of_x)
+{
+    *cosine_of_x = native_cos(x);
+    return native_sin(x);
+}
+#endif
