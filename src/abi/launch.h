@@ -6,7 +6,7 @@
 #ifndef CLEAT_ABI_LAUNCH_H
 #define CLEAT_ABI_LAUNCH_H
 
-#include <stdint.h>
+#include "abi/integers.h"
 
 #define CPU_CODE_SYMBOL "cleat_code"
 #define CPU_ENTRY_SYMBOL "cleat_entry"
