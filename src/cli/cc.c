@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "abi/kernel.h"
@@ -24,7 +25,7 @@ typedef struct Session {
     BuildOptions options;
     Text input;
     Outcome built;
-    Binary binary; /* points into `built`, or into `input` if that is a binary */
+    Binary binary; /* points into `built` */
     Text output;
     Text report;
 } Session;
@@ -34,9 +35,20 @@ static bool is_standard_stream(const char *path)
     return path == NULL || strcmp(path, "-") == 0;
 }
 
+static bool are_one_file(const char *first, const char *second)
+{
+    struct stat left;
+    struct stat right;
+    return !is_standard_stream(first) && !is_standard_stream(second) && stat(first, &left) == 0 &&
+           stat(second, &right) == 0 && left.st_dev == right.st_dev && left.st_ino == right.st_ino;
+}
+
 static int check_usage(Session *session)
 {
     const CcArguments *arguments = &session->arguments;
+    if (are_one_file(arguments->input, arguments->output))
+        return command_misused(&command_cc, "%s is the input, and would be overwritten",
+                               arguments->output);
     if (arguments->emit == EMIT_BINARY && is_standard_stream(arguments->output) &&
         isatty(STDOUT_FILENO))
         return command_misused(&command_cc, "a binary is not for a terminal: name a file with -o");

@@ -1,0 +1,117 @@
+"""`cleat cc` and `cleat cache`, as a user runs them."""
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+CLEAT = Path(os.environ["BUILD_DIR"]) / "bin" / "cleat"
+SOURCE = """
+kernel void scale(global float *y, float a) { y[get_global_id(0)] *= a * FACTOR; }
+kernel void rank(global int *y) { y[get_global_id(0)] = get_local_size(0) * 1000; }
+"""
+
+
+class Command(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        (self.folder / "k.cl").write_text(SOURCE)
+
+    def cleat(self, *words, status=0, given="", **variables):
+        environment = {**os.environ, "XDG_CACHE_HOME": str(self.folder), **variables}
+        result = subprocess.run([CLEAT, *words], cwd=self.folder, env=environment, input=given,
+                                capture_output=True, text=True)
+        self.assertEqual(result.returncode, status, result.stderr)
+        return result
+
+
+class Cc(Command):
+    def cc(self, *words, **options):
+        return self.cleat("cc", "-D", "FACTOR=2", *words, **options)
+
+    def test_clean_file_prints_nothing(self):
+        result = self.cc("k.cl")
+        self.assertEqual(result.stdout + result.stderr, "")
+
+    def test_error_has_file_line_and_column(self):
+        self.assertIn("k.cl:2:74: error:", self.cleat("cc", "k.cl", status=1).stderr)
+
+    def test_standard_input(self):
+        self.assertIn("scale", self.cc("--report", "-", given=SOURCE).stdout)
+
+    def test_isa_chooses_the_registers(self):
+        for isa, present, absent in ("sse4.2", "xmm", "ymm"), ("avx2", "ymm", "zmm"):
+            code = self.cc("--emit=asm", "--isa", isa, "--kernel", "scale", "k.cl").stdout
+            self.assertIn(present, code)
+            self.assertNotIn(absent, code)
+
+    def test_local_size_becomes_a_constant(self):
+        words = "--emit", "ir", "--kernel", "rank", "k.cl"
+        self.assertIn("48000", self.cc("--local-size", "48", *words).stdout)
+        self.assertNotIn("48000", self.cc(*words).stdout)
+
+    def test_report_stays_out_of_the_code(self):
+        report = self.cc("--report", "k.cl").stdout
+        self.assertIn("rank", report)
+        self.assertEqual(self.cc("--report", "--emit", "ir", "k.cl").stderr, report)
+
+    def test_output_is_a_binary_by_default(self):
+        self.cc("-o", "k.bin", "k.cl")
+        self.assertTrue((self.folder / "k.bin").read_bytes().startswith(b"CLEATBIN"))
+        self.assertIn("neither OpenCL C nor SPIR-V", self.cc("k.bin", status=2).stderr)
+
+    def test_failed_build_keeps_the_old_output(self):
+        (self.folder / "k.bin").write_text("earlier")
+        self.cleat("cc", "-o", "k.bin", "k.cl", status=1)
+        self.assertEqual((self.folder / "k.bin").read_text(), "earlier")
+
+    def test_output_may_not_replace_the_input(self):
+        self.assertIn("is the input", self.cc("-o", "./k.cl", "k.cl", status=2).stderr)
+        self.assertEqual((self.folder / "k.cl").read_text(), SOURCE)
+
+    def test_bad_usage_names_the_cause(self):
+        for words, cause in [
+            ([], "name the file"),
+            (["k.cl", "l.cl"], "give one file"),
+            (["absent.cl"], "cannot read absent.cl: No such file"),
+            (["--emit", "elf", "k.cl"], "ir, asm or binary, not 'elf'"),
+            (["k.cl", "--emit"], "--emit needs a value"),
+            (["--target", "z80", "k.cl"], "not 'z80'"),
+            (["--width", "3", "k.cl"], "power of two"),
+            (["--local-size", "64,0", "k.cl"], "not '64,0'"),
+            (["--local-size", "1,1,1,1", "k.cl"], "not '1,1,1,1'"),
+            (["--kernel", "none", "k.cl"], "it has scale, rank"),
+            (["-cl-wrong", "k.cl"], "unknown option -cl-wrong"),
+            (["-o", "absent/k.bin", "k.cl"], "cannot write absent/k.bin"),
+        ]:
+            with self.subTest(words):
+                self.assertIn(cause, self.cc(*words, status=2).stderr)
+
+
+class Cache(Command):
+    def test_absent_cache_is_empty_and_stays_absent(self):
+        self.assertIn("Entries  0", self.cleat("cache").stdout)
+        self.assertIn("Removed 0", self.cleat("cache", "--clear").stdout)
+        self.assertFalse((self.folder / "cleat").exists())
+
+    def test_clear_removes_only_entries(self):
+        entry = self.folder / ("5e" * 16)
+        entry.write_bytes(bytes(1 << 20))
+        where = {"CLEAT_CACHE_DIR": str(self.folder), "CLEAT_CACHE_SIZE": "7"}
+        self.assertIn("1.0 MiB of at most 7 MiB", self.cleat("cache", **where).stdout)
+        self.assertIn("Removed 1 entry", self.cleat("cache", "--clear", **where).stdout)
+        self.assertEqual(os.listdir(self.folder), ["k.cl"])
+
+    def test_open_folder_is_a_problem(self):
+        (self.folder / "cleat").mkdir()
+        (self.folder / "cleat").chmod(0o777)
+        self.assertIn("other users can write", self.cleat("cache", status=1).stderr)
+
+    def test_bad_usage(self):
+        self.assertIn("--purge", self.cleat("cache", "--purge", status=2).stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
