@@ -155,7 +155,8 @@ static cl_int answer_for_local_size(const Query *query, size_t width, Bytes inpu
     size_t items = sides[0] * sides[1] * sides[2];
     if (query->name == CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)
         return answer_size(query, sub_groups_in(items, width));
-    return answer_size(query, smaller(items, width));
+    return answer_size(query,
+                       width); /* as get_max_sub_group_size() has it, even in a smaller group */
 }
 
 /* The size of the caller's array says how many dimensions the answer has. */
