@@ -58,10 +58,20 @@ BUILTIN T atomic_exchange_explicit(Object object, T value, memory_order order, m
 }
 DEFINE_SHORT_FORMS(T, atomic_exchange, (Object object, T value), (object, value))
 
-DEFINE_FETCH(atomic_fetch_add, T)
-DEFINE_FETCH(atomic_fetch_sub, T)
-DEFINE_FETCH(atomic_fetch_min, T)
-DEFINE_FETCH(atomic_fetch_max, T)
+#if IS_REAL
+#define DEFINE_FETCHES(name) DEFINE_FETCH(name, T)
+#else
+/* An atomic_intptr_t or atomic_uintptr_t takes an operand with either sign. */
+#define DEFINE_FETCHES(name) DEFINE_FETCH(name, S) DEFINE_FETCH(name, U)
+DEFINE_FETCHES(atomic_fetch_and)
+DEFINE_FETCHES(atomic_fetch_or)
+DEFINE_FETCHES(atomic_fetch_xor)
+#endif
+DEFINE_FETCHES(atomic_fetch_add)
+DEFINE_FETCHES(atomic_fetch_sub)
+DEFINE_FETCHES(atomic_fetch_min)
+DEFINE_FETCHES(atomic_fetch_max)
+#undef DEFINE_FETCHES
 
 #if BITS > 16
 /* Gives the value found. The order of a failure is never the stronger one. */
@@ -104,18 +114,6 @@ DEFINE_COMPARE_EXCHANGES(private)
 DEFINE_COMPARE_EXCHANGES(global)
 DEFINE_COMPARE_EXCHANGES(local)
 DEFINE_COMPARE_EXCHANGES(generic)
-#endif
-
-#if !IS_REAL
-DEFINE_FETCH(atomic_fetch_and, T)
-DEFINE_FETCH(atomic_fetch_or, T)
-DEFINE_FETCH(atomic_fetch_xor, T)
-#endif
-
-/* An atomic_uintptr_t also takes a ptrdiff_t. */
-#if !IS_SIGNED
-DEFINE_FETCH(atomic_fetch_add, S)
-DEFINE_FETCH(atomic_fetch_sub, S)
 #endif
 
 /* An atomic_flag is an atomic_int. */

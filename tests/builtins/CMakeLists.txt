@@ -1,0 +1,9 @@
+get_directory_property(llvm DIRECTORY ${PROJECT_SOURCE_DIR}/src/builtins DEFINITION llvm)
+
+add_executable(builtins_link_all link_all.c)
+set_target_properties(builtins_link_all PROPERTIES
+    OUTPUT_NAME link_all RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(builtins_link_all PRIVATE cleat_compiler_parts)
+target_link_options(builtins_link_all PRIVATE -fuse-ld=lld -B${llvm}/bin)
+cleat_test(declared COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/declared.py
+    $<TARGET_FILE:builtins_link_all> ${llvm})
