@@ -127,9 +127,11 @@ builtins(group/sub_group.cl SIZED T=${scalars})
 builtins(group/work_group.cl SIZED T=${words},${reals})
 
 builtins(kernel/enqueue.cl SIZED)
+builtins(kernel/enqueue_kernel.cl SIZED)
 builtins(kernel/ndrange.cl SIZED N=1)
 builtins(kernel/ndrange.cl SIZED N=2,3 SPACE=private,generic)
 builtins(kernel/pipe.cl)
+builtins(kernel/to_address_space.cl)
 builtins(kernel/work_item.cl SIZED)
 
 set(borrowed ${CMAKE_CURRENT_BINARY_DIR}/modules/libclc.ll)

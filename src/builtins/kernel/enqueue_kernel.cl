@@ -1,6 +1,7 @@
 /* The calls into which Clang turns enqueue_kernel and the queries about a block. */
+#include "builtins/types.h"
+
 #include "abi/launch.h"
-#include "abi/primitives.h"
 #include "abi/service.h"
 
 /* What compiler/passes/blocks.c passes in place of a block's kernel. */

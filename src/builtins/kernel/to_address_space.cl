@@ -1,5 +1,5 @@
 /* The calls into which Clang turns to_global, to_local and to_private. */
-#include "abi/primitives.h"
+#include "builtins/types.h"
 
 __global void *__to_global(void *pointer)
 {
