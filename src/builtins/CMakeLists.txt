@@ -76,7 +76,8 @@ function(builtins source)
         add_custom_command(OUTPUT ${output}
             COMMAND ${llvm}/bin/clang ${clang_options} -triple ${triple}-unknown-unknown
                 -dependency-file ${output}.d -MT ${output} ${stem}.cl -o ${output}.raw
-            COMMAND ${llvm}/bin/opt -passes=${passes} ${output}.raw -o ${output}
+            COMMAND ${llvm}/bin/opt -passes=${passes} -enable-noalias-to-md-conversion=false
+                ${output}.raw -o ${output}
             DEPENDS ${stem}.cl DEPFILE ${output}.d
             COMMENT "Building the built-ins of ${source} for ${triple}" VERBATIM COMMAND_EXPAND_LISTS)
     endforeach()

@@ -173,8 +173,9 @@ bool signature_parse(const char *symbol, Signature *signature)
         return false;
     do {
         if (signature->count == SIGNATURE_MAX_PARAMETERS ||
-            !read_type(&reader, &signature->parameters[signature->count++], 0))
+            !read_type(&reader, &signature->parameters[signature->count], 0))
             return false;
+        signature->count++;
     } while (*reader.next != '\0');
     return true;
 }
