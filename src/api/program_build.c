@@ -72,7 +72,7 @@ static bool list_headers(const Order *order, Request *request)
 static cl_int translate(const Order *order, Build *build, ModuleType product)
 {
     Bytes source = text_bytes(&order->program->text);
-    Request request = {.kind = REQUEST_SOURCE, .product = product, .inputs = {&source, 1}};
+    Request request = {.kind = REQUEST_SOURCE, .product = product, .inputs = {&source, 1, 1}};
     if (order->program->origin == FROM_IL)
         return translate_il(order, build, &request);
     if (order->options.language_version > build->device->target.opencl_version) {

@@ -21,7 +21,7 @@
 #define array_try_push(array, ...)                                                                 \
     (array_reserve(&(array)->items, &(array)->capacity, (array)->count + 1,                        \
                    sizeof *(array)->items) &&                                                      \
-     ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))
+     ((array)->items[(array)->count] = (__VA_ARGS__), (array)->count += 1))
 
 /* Appends a value, or ends the process as base/allocate.h does. Not for libraries. */
 #define array_push(array, ...) (array_try_push(array, __VA_ARGS__) ? (void)0 : out_of_memory())

@@ -22,7 +22,7 @@ static LoadedCode *make_code(const Build *build, const char *kernel, const Varia
         .kind = REQUEST_CODE,
         .target = device->target,
         .flags = build->binary.flags,
-        .inputs = {&bitcode, 1},
+        .inputs = {&bitcode, 1, 1},
         .kernel = kernel,
         .variant = *variant,
         .form = CODE_LOADABLE,

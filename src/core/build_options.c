@@ -83,7 +83,7 @@ static bool is_one_of(char character, const char *set)
 
 bool build_option_awaits_value(const char *word)
 {
-    return word[0] == '-' && is_one_of(word[1], "DUI") && word[2] == '\0';
+    return strcmp(word, "-D") == 0 || strcmp(word, "-U") == 0 || strcmp(word, "-I") == 0;
 }
 
 /* Appends the word at `next` to the one that began at `start` in `words`, and returns its end in
@@ -92,8 +92,7 @@ static const char *read_word(const char *next, Text *words, size_t start)
 {
     char quote = '\0';
     for (; *next != '\0' && (quote != '\0' || !is_one_of(*next, SPACES)); next++) {
-        const char *so_far = text_string(words) + start;
-        bool at_start = *so_far == '\0' || build_option_awaits_value(so_far);
+        bool at_start = words->length == start || build_option_awaits_value(words->data + start);
         if (*next == '\\' && quote != '\'' && is_one_of(next[1], "\\\" "))
             text_add_char(words, *++next);
         else if (*next == quote)

@@ -88,6 +88,7 @@ static void ask(const Job *job, CompilerSeat *seat)
         fail(outcome, log.failed ? no_memory : text_string(&log));
     } else if (!reply_decode(text_bytes(&outcome->storage), &outcome->reply)) {
         fail(outcome, "error: the compiler's reply is malformed; is it from another release?\n");
+        compiler_pool_dismiss(seat);
     }
     text_free(&request);
 }

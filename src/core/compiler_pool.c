@@ -113,6 +113,13 @@ bool compiler_pool_ask(CompilerSeat *seat, Bytes request, Text *reply, Text *log
     return error == 0;
 }
 
+void compiler_pool_dismiss(CompilerSeat *seat)
+{
+    take_lock();
+    compiler_process_stop(&seat->process);
+    drop_lock();
+}
+
 static void stop_idle_from(size_t first)
 {
     for (size_t index = first; index < seat_count; index++) {

@@ -14,6 +14,9 @@ CompilerSeat *compiler_pool_enter(Digest job, bool *waited);
 /* Starts the seat's compiler if need be. If no reply comes, `log` gets the cause. */
 bool compiler_pool_ask(CompilerSeat *seat, Bytes request, Text *reply, Text *log);
 
+/* Ends a compiler that can no longer be trusted. */
+void compiler_pool_dismiss(CompilerSeat *seat);
+
 void compiler_pool_leave(CompilerSeat *seat);
 
 /* Ends the compilers that are idle. */

@@ -41,8 +41,8 @@ static void request_survives_only_whole(void **state)
     SpecConstant constant = {7, 8, UINT64_MAX - 1};
     Request request = {.kind = REQUEST_CODE,
                        .target = target,
-                       .inputs = {&input, 1},
-                       .constants = {&constant, 1},
+                       .inputs = {&input, 1, 1},
+                       .constants = {&constant, 1, 1},
                        .kernel = "scale",
                        .variant = {3, {4, 5, 6}, 1, {{2, 9}}}};
     Text wire = {0};
@@ -62,8 +62,8 @@ static void request_survives_only_whole(void **state)
 
 static bool accepts_argument(ArgumentInfo argument)
 {
-    KernelInfo kernel = {.name = "k", .argument_bytes = 16, .arguments = {&argument, 1}};
-    ProgramInfo info = {.kernels = {&kernel, 1}};
+    KernelInfo kernel = {.name = "k", .argument_bytes = 16, .arguments = {&argument, 1, 1}};
+    ProgramInfo info = {.kernels = {&kernel, 1, 1}};
     Text wire = {0};
     program_info_encode(&info, &wire);
     bool accepted = program_info_decode(text_bytes(&wire), 64, &info);
@@ -164,7 +164,7 @@ static void key_covers_what_changes_the_code(void **state)
     (void)state;
     Bytes inputs[] = {{"one", 3}, {"two", 3}};
     const char *option = "-DA";
-    const Request base = {.kind = REQUEST_CODE, .target = target, .inputs = {inputs, 1}};
+    const Request base = {.kind = REQUEST_CODE, .target = target, .inputs = {inputs, 1, 1}};
     Digest key;
     assert_true(cache_key(&base, "/proc/self/exe", &key));
     assert_true(has_key(base, "/proc/self/exe", key));
