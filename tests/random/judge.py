@@ -1,0 +1,95 @@
+"""Builds kernels as plain C, a batch at a time, and has the runner compare them with a device."""
+import json
+import os
+import re
+import signal
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+# Undefined behaviour in a kernel traps here, and so counts against the generator, not the device.
+COMPILE = ["clang-22", "-std=gnu11", "-O0", "-shared", "-fPIC", "-fuse-ld=gold", f"-I{HERE}",
+           "-Wno-everything", "-Werror=return-type", "-Werror=uninitialized",
+           "-fsanitize=undefined", "-fsanitize-trap=all",
+           "-fno-sanitize=alignment,null,pointer-overflow,function"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: str  # "pass", "fail", or "invalid" if plain C gave no single result
+    reason: str = ""
+
+    @property
+    def symptom(self):
+        """The reason, without what changes as a kernel shrinks."""
+        return self.outcome, re.sub(r"0x\w+|\d+", "", self.reason)[:40]
+
+
+def braces(numbers, filler=1):
+    return "{" + ", ".join(map(str, (list(numbers) + [filler] * 3)[:3])) + "}"
+
+
+def as_case(source):
+    """The C that defines a kernel, and its row in the table of cases."""
+    launch = json.loads(source.partition("\n")[0].removeprefix("//"))
+    name, arguments = launch["kernel"], launch["arguments"]
+    passed = [str(argument[1]) if argument[0] == "NUMBER" else f"memory[{index}]"
+              for index, argument in enumerate(arguments)]
+    described = ["{ROLE_" + ", ".join(map(str, argument)) + "}" for argument in arguments]
+    conversions = [f"#define convert_{kind}(...) __builtin_convertvector(__VA_ARGS__, {kind})\n"
+                   for kind in set(re.findall(r"convert_(\w+)", source))]
+    code = "".join(conversions) + source
+    code += f"static void run_{name}(void *const *memory) {{ {name}({', '.join(passed)}); }}\n"
+    row = [json.dumps(name), json.dumps(source), json.dumps(launch["options"] + " -w"),
+           f"run_{name}", str(len(launch["size"])), braces(launch["size"]),
+           braces(launch["offset"], 0), braces(launch["group"] or [0, 0, 0]),
+           "{" + ", ".join(described) + "}"]
+    return code, "{" + ", ".join(row) + "},\n"
+
+
+def explain(done):
+    lines = [line.removeprefix("runner: ") for line in done.stderr.splitlines() if line.strip()]
+    if done.returncode == -signal.SIGALRM:
+        lines.insert(0, "timed out")
+    elif done.returncode < 0:
+        lines.insert(0, signal.strsignal(-done.returncode))
+    return " | ".join(lines)[:600] or f"exit status {done.returncode}"
+
+
+class Batch:
+    """Kernels with distinct names, built as plain C. Use it in a `with` statement."""
+
+    def __init__(self, sources):
+        self.count = len(sources)
+        self.folder = tempfile.TemporaryDirectory(prefix="random-kernels-")
+        self.library = f"{self.folder.name}/batch.so"
+        codes, rows = zip(*map(as_case, sources))
+        text = '#include "plain_c.h"\n' + "".join(codes)
+        text += "const Case cases[] = {\n" + "".join(rows) + "{0}};\n"
+        built = subprocess.run(COMPILE + ["-xc", "-", "-o", self.library, "-lm"], input=text,
+                               text=True, capture_output=True)
+        self.build_error = built.returncode and explain(built)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.folder.cleanup()
+
+    def judge(self, runner, settings, launches):
+        """One verdict for each kernel. The runner starts again after each that fails."""
+        if self.build_error:
+            return [Verdict("invalid", self.build_error)] * self.count
+        environment = dict(os.environ, XDG_CACHE_HOME=self.folder.name, **settings)
+        verdicts = []
+        while len(verdicts) < self.count:
+            done = subprocess.run([runner, self.library, str(len(verdicts)), str(launches)],
+                                  env=environment, text=True, errors="replace", capture_output=True)
+            stages = re.findall(r"^@ (\w+)$", done.stdout, re.MULTILINE)
+            verdicts += [Verdict("pass")] * stages.count("pass")
+            if len(verdicts) < self.count:
+                verdicts.append(Verdict("fail" if stages[-1:] == ["valid"] else "invalid",
+                                        explain(done)))
+        return verdicts
