@@ -52,7 +52,7 @@ ArgumentKind argument_kind(LLVMValueRef kernel, unsigned index)
     const char *type = fact(kernel, "kernel_arg_base_type", index);
     if (strcmp(type, "sampler_t") == 0)
         return ARGUMENT_SAMPLER;
-    if (strcmp(type, "queue_t") == 0)
+    if (strcmp(type, "queue_t") == 0 || strcmp(type, "opencl.queue_t") == 0) /* from SPIR-V */
         return ARGUMENT_QUEUE;
     if (strncmp(type, "image", strlen("image")) == 0 && strchr(type, '*') == NULL)
         return ARGUMENT_IMAGE;
