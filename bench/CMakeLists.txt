@@ -7,3 +7,6 @@ set_target_properties(yardstick PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURR
 target_compile_definitions(yardstick PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_include_directories(yardstick PRIVATE harness)
 target_link_libraries(yardstick PRIVATE OpenCL m)
+
+# C11 mode forbids fusing a multiply and an add, which is what the probe measures.
+set_source_files_properties(harness/peak.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

@@ -69,11 +69,12 @@ void job_count_flops(Job *job, double flops)
     job->flops = flops;
 }
 
-double job_bytes(const Job *job)
+double job_bytes(const Job *job, bool outputs)
 {
     double bytes = 0;
     for (unsigned i = 0; i < job->buffer_count; i++)
-        bytes += job->buffers[i].bytes;
+        if ((job->buffers[i].kind == BUFFER_OUTPUT) == outputs)
+            bytes += job->buffers[i].bytes;
     return bytes;
 }
 

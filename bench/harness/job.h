@@ -34,8 +34,8 @@ struct Job {
 
 bool job_ok(const Job *job);
 
-/* The least traffic of one pass: every buffer once. */
-double job_bytes(const Job *job);
+/* The size of all the outputs, or of all the inputs: the least traffic of one pass. */
+double job_bytes(const Job *job, bool outputs);
 
 void job_release(Job *job);
 

@@ -10,18 +10,18 @@
 enum { MAX_SCALE = 4096 };
 
 static const char usage[] =
-    "usage: yardstick [--device cpu|gpu] [--set main|extra|peak] [--only NAME] [--scale N]\n"
-    "                 [--verify | --list | --latency]";
+    "usage: yardstick [--device cpu|gpu] [--set main|extra] [--only NAME] [--scale N]\n"
+    "                 [--verify | --list | --latency | --peak]";
 
 static const struct {
     const char *name;
     const Workload *const *workloads;
-} sets[] = {{"main", main_workloads}, {"extra", extra_workloads}, {"peak", peak_workloads}};
+} sets[] = {{"main", main_workloads}, {"extra", extra_workloads}};
 
 enum { SET_COUNT = sizeof sets / sizeof *sets };
 
 typedef struct {
-    enum { SUITE, LIST, HELP, LATENCY, COLD_PROBE, WARM_PROBE } mode;
+    enum { SUITE, LIST, HELP, LATENCY, PEAK, COLD_PROBE, WARM_PROBE } mode;
     Suite suite;
     uint64_t nonce;
 } Options;
@@ -49,7 +49,7 @@ static const Workload *const *find_set(const char *name)
     for (size_t set = 0; set < SET_COUNT; set++)
         if (strcmp(sets[set].name, name) == 0)
             return sets[set].workloads;
-    die("--set takes main, extra or peak");
+    die("--set takes main or extra");
 }
 
 /* A set that holds just the named workload. */
@@ -76,6 +76,8 @@ static Options parse_options(char **argv)
             options.mode = HELP;
         } else if (strcmp(flag, "--latency") == 0) {
             options.mode = LATENCY;
+        } else if (strcmp(flag, "--peak") == 0) {
+            options.mode = PEAK;
         } else if (strcmp(flag, "--device") == 0 && argv[1]) {
             options.suite.type = parse_device(*++argv);
         } else if (strcmp(flag, "--scale") == 0 && argv[1]) {
@@ -110,6 +112,8 @@ int main(int argc, char **argv)
         return run_suite(&options.suite);
     case LATENCY:
         return run_latency(options.suite.type);
+    case PEAK:
+        return run_peak();
     case COLD_PROBE:
     case WARM_PROBE:
         return run_probe(options.suite.type, options.mode == COLD_PROBE, options.nonce, entered_ms);

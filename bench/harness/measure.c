@@ -73,9 +73,10 @@ void report_failure(const Workload *workload, const char *reason)
 static void print_figures(const Job *job, unsigned passes, const Timing *t)
 {
     printf("\"cold_ms\": %.3f, \"build_ms\": %.3f, \"min_ms\": %.4f, \"median_ms\": %.4f, "
-           "\"runs\": %u, \"passes\": %u, \"bytes\": %.0f, \"flops\": %.0f, ",
+           "\"runs\": %u, \"passes\": %u, \"read_bytes\": %.0f, \"written_bytes\": %.0f, "
+           "\"flops\": %.0f, ",
            t->cold_ms, t->build_ms, t->min_ms, t->median_ms, t->runs, passes,
-           passes * job_bytes(job), passes * job->flops);
+           passes * job_bytes(job, false), passes * job_bytes(job, true), passes * job->flops);
 }
 
 static void report(const Workload *workload, const Device *device, const Job *job, unsigned passes,

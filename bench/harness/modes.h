@@ -25,4 +25,7 @@ int run_suite(const Suite *suite);
 int run_latency(cl_device_type type);
 int run_probe(cl_device_type type, bool cold, uint64_t nonce, double main_entered_ms);
 
+/* peak.c: prints the limits of the machine, without OpenCL. */
+int run_peak(void);
+
 #endif

@@ -28,7 +28,6 @@ typedef struct {
 /* Sets are kept apart so that a new workload does not move the main set's mean. */
 extern const Workload *const main_workloads[];  /* ends with NULL */
 extern const Workload *const extra_workloads[]; /* likewise */
-extern const Workload *const peak_workloads[];  /* likewise: the machine's limits */
 extern const KernelSource kernel_sources[];     /* generated; ends with a NULL name */
 
 /* Each of these returns the host copy of a new device object. Inputs are uploaded after setup.

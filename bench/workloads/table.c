@@ -10,5 +10,10 @@ const Workload *const main_workloads[] = {
     &sha256,    &bitonic, &resample,   &particles4,    NULL,
 };
 
-const Workload *const extra_workloads[] = {NULL};
-const Workload *const peak_workloads[] = {NULL};
+extern const Workload convolve, fft, kmeans, raycast, monte_carlo, radix_split, bfs, lennard_jones,
+    sobel, sgemm_blocked, softmax, edit_distance;
+
+const Workload *const extra_workloads[] = {
+    &convolve,      &fft,   &kmeans,        &raycast, &monte_carlo,   &radix_split, &bfs,
+    &lennard_jones, &sobel, &sgemm_blocked, &softmax, &edit_distance, NULL,
+};
