@@ -94,6 +94,12 @@ void property_set_number(Properties *properties, const char *key, uint64_t numbe
     property_reset(properties, key)->number = number;
 }
 
+void property_add_item(Property *property, const char *name, uint64_t number)
+{
+    array_push(&property->items,
+               (PropertyItem){name != NULL ? printable_copy(name) : NULL, number});
+}
+
 void property_remove(Properties *properties, const char *key)
 {
     Property *property = (Property *)property_find(properties, key);
@@ -179,6 +185,18 @@ void report_add_cut(Report *report, const char *format, ...)
     text_free(&sentence);
 }
 
+void report_adopt_line_store(Report *report, Text *store)
+{
+    char *text = text_take(store);
+    if (text == NULL)
+        out_of_memory();
+    report->line_store = text;
+    FOR_EACH (line, &report->lines) {
+        line->text = text;
+        text += strlen(text) + 1;
+    }
+}
+
 void properties_free(Properties *properties)
 {
     FOR_EACH (property, properties)
@@ -206,7 +224,6 @@ static void null_call_free(NullCall *call)
     free(call->call);
     free(call->result);
     free(call->platform_name);
-    free(call->platform_suffix);
     FOR_EACH (name, &call->device_names)
         free(*name);
     array_free(&call->device_names);
@@ -231,8 +248,7 @@ void report_free(Report *report)
     FOR_EACH (cut, &report->cuts)
         free(*cut);
     array_free(&report->cuts);
-    FOR_EACH (line, &report->lines)
-        free(line->text);
+    free(report->line_store);
     array_free(&report->lines);
     *report = (Report){0};
 }

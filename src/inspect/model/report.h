@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #include "base/array.h"
+#include "base/text.h"
 
 /* One element of a list: a number, or a name with its version in `number`. */
 typedef struct PropertyItem {
@@ -24,6 +25,7 @@ typedef struct Property {
     bool is_guessed; /* inferred by the reader, such as a type from the device's name */
     char *text;
     uint64_t number;
+    uint64_t unknown_bits; /* those of `number` that the source does not show */
     ARRAY_OF(PropertyItem) items;
 } Property;
 
@@ -41,6 +43,7 @@ typedef struct Platform {
     Devices devices;
     Devices offline_devices;
     char *library;         /* the driver behind it, where a probe could tell */
+    uint64_t handle;       /* the cl_platform_id, which AMD's layout shows; 0 if unknown */
     bool has_device_count; /* the source says how many devices there are... */
     size_t device_count;   /* ...which is more than `devices.count` if some were cut off */
     int device_error;      /* what clGetDeviceIDs gave, if that is known and not 0 */
@@ -57,10 +60,12 @@ typedef enum Dialect {
 } Dialect;
 
 /* A line of pasted text, without quoting marks, markup and indentation, and with each run of
- * blanks made one space. Empty lines are left out. */
+ * blanks made one space. Wrapped lines are whole again, and empty ones are left out. */
 typedef struct ReportLine {
     char *text;
-    size_t number;   /* from 1, in the file */
+    size_t number; /* from 1, in the file */
+    unsigned indentation;
+    bool may_be_cut; /* the file ends where this line might have gone on */
     bool in_listing; /* part of clinfo's listing; false for prose, commands, lspci, errors... */
 } ReportLine;
 
@@ -77,7 +82,6 @@ typedef struct NullCall {
     char *call;
     char *result;
     char *platform_name;           /* of the context that the call made, or NULL */
-    char *platform_suffix;         /* likewise */
     ARRAY_OF(char *) device_names; /* likewise */
 } NullCall;
 
@@ -93,7 +97,25 @@ typedef struct Report {
     ARRAY_OF(DriverFault) faults;
     ARRAY_OF(char *) cuts;      /* one sentence for each sign that the listing is not whole */
     ARRAY_OF(ReportLine) lines; /* all of the pasted text, in order */
+    char *line_store;           /* owns the lines' texts */
 } Report;
+
+/* One device by its numbers, as in `clinfo -d 0:1`. A zeroed choice stands for all devices. */
+typedef struct DeviceChoice {
+    bool is_made;
+    size_t platform;
+    size_t device;
+} DeviceChoice;
+
+static inline bool choice_has_platform(DeviceChoice choice, size_t platform)
+{
+    return !choice.is_made || choice.platform == platform;
+}
+
+static inline bool choice_has_device(DeviceChoice choice, size_t platform, size_t device)
+{
+    return !choice.is_made || (choice.platform == platform && choice.device == device);
+}
 
 typedef enum Answer { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES } Answer;
 
@@ -111,6 +133,7 @@ Answer property_has_word(const Properties *properties, const char *key, const ch
 Property *property_reset(Properties *properties, const char *key);
 void property_set_text(Properties *properties, const char *key, const char *text);
 void property_set_number(Properties *properties, const char *key, uint64_t number);
+void property_add_item(Property *property, const char *name, uint64_t number);
 void property_remove(Properties *properties, const char *key);
 
 /* NULL if unknown. */
@@ -135,6 +158,9 @@ Platform *report_add_platform(Report *report);
 Device *devices_add(Devices *devices);
 
 void report_add_cut(Report *report, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Takes the texts of `report->lines`, in order and each ending in a NUL, and points them there. */
+void report_adopt_line_store(Report *report, Text *store);
 
 void properties_free(Properties *properties);
 void platform_free(Platform *platform);

@@ -9,8 +9,8 @@
 
 typedef enum ProbeDepth {
     PROBE_PROPERTIES, /* every property that needs no context */
-    PROBE_NAMES,      /* names and the platforms' suffixes only */
-    PROBE_EVERYTHING, /* also builds a kernel per device, and tries the NULL platform */
+    PROBE_NAMES,      /* little more than names */
+    PROBE_EVERYTHING, /* also the one that needs a kernel built on each device */
 } ProbeDepth;
 
 /* Runs in the child for each device, after all platforms and devices have been listed. The calls
@@ -39,6 +39,8 @@ typedef struct Probe {
     bool ignores_conditions; /* also ask what the version and extensions do not promise */
     bool wants_offline_devices;
     bool wants_null_platform;
+    bool wants_null_calls;
+    DeviceChoice only;
     ProbeVisitor *visit; /* or NULL */
 
     Child child;
