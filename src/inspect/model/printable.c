@@ -39,7 +39,7 @@ void utf8_add(Text *text, uint32_t character)
         text_add_char(text, (char)(0x80 | (character >> (6 * rest) & 0x3f)));
 }
 
-static bool is_control(uint32_t character)
+bool character_is_control(uint32_t character)
 {
     return character < 0x20 || (character >= 0x7f && character <= 0x9f) ||
            (character >= 0x2028 && character <= 0x202e) ||
@@ -52,7 +52,7 @@ void printable_add(Text *text, const char *bytes, size_t count)
     for (size_t at = 0; at < count;) {
         uint32_t character = 0;
         size_t length = utf8_decode(bytes + at, count - at, &character);
-        if (length > 0 && !is_control(character)) {
+        if (length > 0 && !character_is_control(character)) {
             at += length;
             continue;
         }

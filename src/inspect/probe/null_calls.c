@@ -37,9 +37,9 @@ static void add_failure(Text *result, cl_int error)
 /* Empties `result`. */
 static void send_call(Survey *survey, const char *call, Text *result)
 {
-    wire_add_text(&survey->wire, RECORD_NULL_CALL, call);
-    wire_add_text(&survey->wire, RECORD_NULL_RESULT, text_string(result));
-    wire_send(&survey->wire);
+    records_add_text(&survey->outbox, RECORD_NULL_CALL, call);
+    records_add_text(&survey->outbox, RECORD_NULL_RESULT, text_string(result));
+    records_send(&survey->outbox);
     text_free(result);
 }
 
@@ -138,16 +138,16 @@ static void send_context_members(Survey *survey, const DeviceIds *devices)
 {
     const SurveyedPlatform *owner = find_owner(survey, devices->items[0]);
     if (owner != NULL)
-        wire_add_text(&survey->wire, RECORD_NULL_OWNER,
-                      property_text(&owner->properties, "CL_PLATFORM_NAME"));
+        records_add_text(&survey->outbox, RECORD_NULL_OWNER,
+                         property_text(&owner->properties, "CL_PLATFORM_NAME"));
     FOR_EACH (device, devices) {
         Properties properties = {0};
         query_key(&(Subject){&survey->library.cl, .device = *device}, "CL_DEVICE_NAME",
                   &properties);
-        wire_add_text(&survey->wire, RECORD_NULL_DEVICE, properties.items[0].text);
+        records_add_text(&survey->outbox, RECORD_NULL_DEVICE, properties.items[0].text);
         properties_free(&properties);
     }
-    wire_send(&survey->wire);
+    records_send(&survey->outbox);
 }
 
 static void try_type(Survey *survey, cl_device_type type, const char *call)

@@ -18,7 +18,7 @@ void probes_finish(Probe *probes, size_t count)
     children_wait(children, count, -1);
     free((void *)children);
     for (size_t i = 0; i < count; i++)
-        wire_receive(&probes[i]);
+        records_receive(&probes[i]);
 }
 
 void probes_run(Probe *probes, size_t count)

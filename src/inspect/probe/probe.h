@@ -13,6 +13,13 @@ typedef enum ProbeDepth {
     PROBE_EVERYTHING, /* also the one that needs a kernel built on each device */
 } ProbeDepth;
 
+/* Which rows of the tables to ask for. */
+typedef enum Reach {
+    REACH_PROMISED, /* by the version and the extensions */
+    REACH_ANSWERED, /* those, and any other that gives no error */
+    REACH_ALL,
+} Reach;
+
 /* Runs in the child for each device, after all platforms and devices have been listed. The calls
  * of OpenCL 1.0 in `cl` are usable. What it adds to `note` arrives in a ProbeNote. */
 typedef void ProbeVisitor(const cl_icd_dispatch *cl, cl_platform_id platform, cl_device_id device,
@@ -36,7 +43,7 @@ typedef struct Probe {
     const char *driver; /* a library to load alone; NULL to go through the loader */
     const char *loader; /* NULL for the system's */
     ProbeDepth depth;
-    bool ignores_conditions; /* also ask what the version and extensions do not promise */
+    Reach reach;
     bool wants_offline_devices;
     bool wants_null_platform;
     bool wants_null_calls;

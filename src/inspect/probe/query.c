@@ -62,7 +62,7 @@ static char *decode_text(Form form, const char *bytes, size_t size)
         for (size_t i = 0; i < size / sizeof *strings && strings[i] != NULL; i++)
             text_format(&text, "%s%s", i > 0 ? " " : "", strings[i]);
     } else {
-        /* Some CPUs pad their names on the left. */
+        /* As clinfo does, since some CPUs pad their names on the left. */
         text_add(&text, bytes + strspn(bytes, " \t"));
     }
     char *printable = printable_copy(text_string(&text));
@@ -138,17 +138,18 @@ void query_key(const Subject *subject, const char *key, Properties *properties)
     query_row(subject, row_find(key), properties);
 }
 
-void query_table(const Subject *subject, const PropertyTable *table, bool ignores_conditions,
+void query_table(const Subject *subject, const PropertyTable *table, Reach reach,
                  Properties *properties)
 {
     /* A device's extensions come last in its table, yet decide on most other rows. */
     if (table == &device_table)
         query_key(subject, "CL_DEVICE_EXTENSIONS", properties);
     for (const PropertyRow *row = table->rows; row != table->rows + table->count; row++) {
-        if (row->parameter == 0 || !(ignores_conditions || needs_are_met(row->needs, properties)))
+        bool is_promised = needs_are_met(row->needs, properties);
+        if (row->parameter == 0 || (!is_promised && reach == REACH_PROMISED))
             continue;
         query_row(subject, row, properties);
-        if (!ignores_conditions && strstr(row->needs, "optional") != NULL &&
+        if (reach != REACH_ALL && (!is_promised || strstr(row->needs, "optional") != NULL) &&
             property_find(properties, row->key)->error != 0)
             property_remove(properties, row->key);
     }

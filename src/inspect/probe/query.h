@@ -2,8 +2,8 @@
 #ifndef CLEAT_INSPECT_PROBE_QUERY_H
 #define CLEAT_INSPECT_PROBE_QUERY_H
 
-#include "inspect/model/opencl.h"
 #include "inspect/model/table.h"
+#include "inspect/probe/probe.h"
 
 typedef cl_int LoaderQuery(cl_uint parameter, size_t size, void *value, size_t *size_out);
 
@@ -18,8 +18,7 @@ typedef struct Subject {
 /* Adds the answer, or the error, whatever the row's conditions. */
 void query_key(const Subject *subject, const char *key, Properties *properties);
 
-/* Adds the rows that apply, or all rows, in the table's order. */
-void query_table(const Subject *subject, const PropertyTable *table, bool ignores_conditions,
+void query_table(const Subject *subject, const PropertyTable *table, Reach reach,
                  Properties *properties);
 
 /* Builds a kernel on the device, and adds KERNEL_MULTIPLE_KEY. */

@@ -1,8 +1,6 @@
 /* The work of a probe's child. The calls likeliest to crash come last, so that less is lost. */
 #include "inspect/probe/survey.h"
 
-#include <string.h>
-
 /* A larger count than this was left unset by the driver. */
 enum { COUNT_LIMIT = 4096 };
 enum { CONTEXT_OFFLINE_DEVICES_AMD = 0x403F };
@@ -53,6 +51,18 @@ static Subject device_subject(const SurveyedPlatform *platform, cl_device_id dev
     return (Subject){platform->subject.cl, platform->subject.platform, device, NULL};
 }
 
+/* A device that is not there can answer little. */
+static void query_offline_device(const Subject *device, Properties *properties)
+{
+    static const char *const keys[] = {"CL_DEVICE_TYPE", "CL_DEVICE_EXTENSIONS",
+                                       "CL_DEVICE_MAX_WORK_GROUP_SIZE", "CL_DEVICE_GFXIP_MAJOR_AMD",
+                                       "CL_DEVICE_GFXIP_MINOR_AMD"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (needs_are_met(row_find(keys[i])->needs, properties))
+            query_key(device, keys[i], properties);
+    }
+}
+
 static void describe_devices(Survey *survey, size_t platform_index, const DeviceIds *devices,
                              bool are_offline)
 {
@@ -63,15 +73,18 @@ static void describe_devices(Survey *survey, size_t platform_index, const Device
         Properties properties = {0};
         /* The name goes ahead, to tell which device took the child down. */
         query_key(&device, "CL_DEVICE_NAME", &properties);
-        wire_add(&survey->wire, RECORD_DEVICE, (int64_t)i, are_offline, NULL);
-        wire_add_properties(&survey->wire, &properties);
-        wire_send(&survey->wire);
+        records_add(&survey->outbox, RECORD_DEVICE, (int64_t)i, are_offline, NULL);
+        records_add_properties(&survey->outbox, &properties);
+        records_send(&survey->outbox);
         if (probe->depth != PROBE_NAMES && choice_has_device(probe->only, platform_index, i)) {
-            query_table(&device, &device_table, probe->ignores_conditions, &properties);
-            wire_add_properties(&survey->wire, &properties);
+            if (are_offline)
+                query_offline_device(&device, &properties);
+            else
+                query_table(&device, &device_table, probe->reach, &properties);
+            records_add_properties(&survey->outbox, &properties);
         }
-        wire_add_text(&survey->wire, RECORD_DEVICE_DONE, NULL);
-        wire_send(&survey->wire);
+        records_add_text(&survey->outbox, RECORD_DEVICE_DONE, NULL);
+        records_send(&survey->outbox);
         properties_free(&properties);
     }
 }
@@ -99,8 +112,8 @@ static void describe_offline_devices(Survey *survey, size_t index)
 static void announce_platform(Survey *survey, size_t index)
 {
     cl_platform_id id = survey->platforms.items[index].subject.platform;
-    wire_add(&survey->wire, id != NULL ? RECORD_PLATFORM : RECORD_NULL_PLATFORM, (int64_t)index,
-             (intptr_t)id, id != NULL ? library_of_platform(id) : NULL);
+    records_add(&survey->outbox, id != NULL ? RECORD_PLATFORM : RECORD_NULL_PLATFORM,
+                (int64_t)index, (intptr_t)id, id != NULL ? library_of_platform(id) : NULL);
 }
 
 static void describe_platform(Survey *survey, cl_platform_id id)
@@ -110,15 +123,15 @@ static void describe_platform(Survey *survey, cl_platform_id id)
         &survey->platforms,
         (SurveyedPlatform){.subject = {library_calls(&survey->library, id), .platform = id}});
     SurveyedPlatform *platform = &survey->platforms.items[index];
-    query_table(&platform->subject, &platform_table, survey->probe->ignores_conditions,
-                &platform->properties);
+    query_table(&platform->subject, &platform_table, survey->probe->reach, &platform->properties);
     announce_platform(survey, index);
-    wire_add_properties(&survey->wire, &platform->properties);
-    wire_send(&survey->wire);
+    records_add_properties(&survey->outbox, &platform->properties);
+    records_send(&survey->outbox);
 
     cl_int error = list_platform_devices(&platform->subject, &platform->devices);
-    wire_add(&survey->wire, RECORD_DEVICE_COUNT, (int64_t)platform->devices.count, error, NULL);
-    wire_send(&survey->wire);
+    records_add(&survey->outbox, RECORD_DEVICE_COUNT, (int64_t)platform->devices.count, error,
+                NULL);
+    records_send(&survey->outbox);
     describe_devices(survey, index, &platform->devices, false);
     if (survey->probe->wants_offline_devices)
         describe_offline_devices(survey, index);
@@ -136,8 +149,8 @@ static void describe_platforms(Survey *survey)
         error = cl->clGetPlatformIDs(count, ids, NULL);
     if (error != CL_SUCCESS)
         count = 0;
-    wire_add(&survey->wire, RECORD_PLATFORM_COUNT, count, error, NULL);
-    wire_send(&survey->wire);
+    records_add(&survey->outbox, RECORD_PLATFORM_COUNT, count, error, NULL);
+    records_send(&survey->outbox);
     for (cl_uint i = 0; i < count; i++) {
         if (ids[i] != NULL)
             describe_platform(survey, ids[i]);
@@ -155,10 +168,10 @@ static void describe_loader(Survey *survey)
     if (loader.ask_loader == NULL)
         return;
     Properties properties = {0};
-    query_table(&loader, &loader_table, false, &properties);
-    wire_add_text(&survey->wire, RECORD_LOADER, NULL);
-    wire_add_properties(&survey->wire, &properties);
-    wire_send(&survey->wire);
+    query_table(&loader, &loader_table, REACH_PROMISED, &properties);
+    records_add_text(&survey->outbox, RECORD_LOADER, NULL);
+    records_add_properties(&survey->outbox, &properties);
+    records_send(&survey->outbox);
     properties_free(&properties);
 }
 
@@ -168,12 +181,12 @@ static void build_kernel(Survey *survey, const Subject *device, size_t platform,
     Properties answer = {0};
     query_key(device, "CL_DEVICE_VERSION", &facts);
     query_key(device, "CL_DEVICE_COMPILER_AVAILABLE", &facts);
-    if (survey->probe->ignores_conditions ||
+    if (survey->probe->reach != REACH_PROMISED ||
         needs_are_met(row_find(KERNEL_MULTIPLE_KEY)->needs, &facts))
         query_kernel_multiple(device, &answer);
     announce_platform(survey, platform);
-    wire_add(&survey->wire, RECORD_DEVICE, (int64_t)index, false, NULL);
-    wire_add_properties(&survey->wire, &answer);
+    records_add(&survey->outbox, RECORD_DEVICE, (int64_t)index, false, NULL);
+    records_add_properties(&survey->outbox, &answer);
     properties_free(&facts);
     properties_free(&answer);
 }
@@ -181,10 +194,10 @@ static void build_kernel(Survey *survey, const Subject *device, size_t platform,
 static void visit(Survey *survey, const Subject *device, size_t platform, size_t index)
 {
     Text note = {0};
-    wire_add(&survey->wire, RECORD_VISIT, (int64_t)platform, (int64_t)index, NULL);
-    wire_send(&survey->wire);
+    records_add(&survey->outbox, RECORD_VISIT, (int64_t)platform, (int64_t)index, NULL);
+    records_send(&survey->outbox);
     survey->probe->visit(device->cl, device->platform, device->device, &note);
-    wire_add_text(&survey->wire, RECORD_NOTE, text_string(&note));
+    records_add_text(&survey->outbox, RECORD_NOTE, text_string(&note));
     text_free(&note);
 }
 
@@ -200,7 +213,7 @@ static void exercise_devices(Survey *survey, size_t platform_index)
             build_kernel(survey, &device, platform_index, i);
         if (probe->visit != NULL && device.platform != NULL)
             visit(survey, &device, platform_index, i);
-        wire_send(&survey->wire);
+        records_send(&survey->outbox);
     }
 }
 
@@ -208,14 +221,14 @@ void survey_run(int channel, void *probe)
 {
     /* Static, so that a leak checker finds what the child holds when it ends. */
     static Survey survey;
-    survey = (Survey){.probe = probe, .wire.channel = channel};
+    survey = (Survey){.probe = probe, .outbox.channel = channel};
     Library *library = &survey.library;
     if (survey.probe->driver != NULL)
         library_open_driver(library, survey.probe->driver);
     else
         library_open_loader(library, survey.probe->loader);
-    wire_add(&survey.wire, RECORD_LOAD, library->load, library->version, library->detail);
-    wire_send(&survey.wire);
+    records_add(&survey.outbox, RECORD_LOAD, library->load, library->version, library->detail);
+    records_send(&survey.outbox);
     if (library->load != PROBE_LOADED)
         return;
 

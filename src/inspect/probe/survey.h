@@ -3,7 +3,7 @@
 #define CLEAT_INSPECT_PROBE_SURVEY_H
 
 #include "inspect/probe/library.h"
-#include "inspect/probe/wire.h"
+#include "inspect/probe/records.h"
 
 typedef ARRAY_OF(cl_device_id) DeviceIds;
 
@@ -15,7 +15,7 @@ typedef struct SurveyedPlatform {
 
 typedef struct Survey {
     const Probe *probe;
-    Wire wire;
+    Outbox outbox;
     Library library;
     ARRAY_OF(SurveyedPlatform) platforms;
 } Survey;

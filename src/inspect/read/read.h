@@ -12,7 +12,7 @@ enum { READ_SIZE_LIMIT = 16 << 20 };
 typedef struct Reading {
     Report report;
     json_t *envelope; /* the whole of a file from `cleat doctor --save`, or NULL */
-    Text error;       /* printable; why the input was refused */
+    Text error;       /* why the input was refused, to follow "cannot read FILE: " */
 } Reading;
 
 /* Both fill a zeroed Reading, and return false for input that is unreadable, empty, binary, too

@@ -1,7 +1,7 @@
 /* What a probe's child tells its parent: one record per line, with tabs between the fields. The
  * parent keeps every whole line, so a crash loses only what had not been sent. */
-#ifndef CLEAT_INSPECT_PROBE_WIRE_H
-#define CLEAT_INSPECT_PROBE_WIRE_H
+#ifndef CLEAT_INSPECT_PROBE_RECORDS_H
+#define CLEAT_INSPECT_PROBE_RECORDS_H
 
 #include "inspect/probe/probe.h"
 
@@ -26,18 +26,18 @@ typedef enum Record {
     RECORD_NOTE,        /* the visitor's note */
 } Record;
 
-typedef struct Wire {
+typedef struct Outbox {
     int channel;
     Text unsent;
-} Wire;
+} Outbox;
 
 /* `text` may be NULL. */
-void wire_add(Wire *wire, Record record, int64_t first, int64_t second, const char *text);
-void wire_add_text(Wire *wire, Record record, const char *text);
-void wire_add_properties(Wire *wire, const Properties *properties);
-void wire_send(Wire *wire);
+void records_add(Outbox *outbox, Record record, int64_t first, int64_t second, const char *text);
+void records_add_text(Outbox *outbox, Record record, const char *text);
+void records_add_properties(Outbox *outbox, const Properties *properties);
+void records_send(Outbox *outbox);
 
 /* Fills in the probe's results from its child's output, which it spoils. */
-void wire_receive(Probe *probe);
+void records_receive(Probe *probe);
 
 #endif

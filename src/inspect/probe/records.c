@@ -1,5 +1,5 @@
 /* Writes a probe's records in the child, and turns them into a Report in the parent. */
-#include "inspect/probe/wire.h"
+#include "inspect/probe/records.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -8,34 +8,35 @@
 #include "inspect/model/printable.h"
 #include "inspect/model/table.h"
 
-void wire_add(Wire *wire, Record record, int64_t first, int64_t second, const char *text)
+void records_add(Outbox *outbox, Record record, int64_t first, int64_t second, const char *text)
 {
-    text_format(&wire->unsent, "%c%" PRId64 "\t%" PRId64 "\t", record, first, second);
+    text_format(&outbox->unsent, "%c%" PRId64 "\t%" PRId64 "\t", record, first, second);
     if (text != NULL)
-        printable_add(&wire->unsent, text, strlen(text));
-    text_add_char(&wire->unsent, '\n');
+        printable_add(&outbox->unsent, text, strlen(text));
+    text_add_char(&outbox->unsent, '\n');
 }
 
-void wire_add_text(Wire *wire, Record record, const char *text)
+void records_add_text(Outbox *outbox, Record record, const char *text)
 {
-    wire_add(wire, record, 0, 0, text);
+    records_add(outbox, record, 0, 0, text);
 }
 
-void wire_add_properties(Wire *wire, const Properties *properties)
+void records_add_properties(Outbox *outbox, const Properties *properties)
 {
     FOR_EACH (property, properties) {
-        wire_add(wire, RECORD_PROPERTY, (int64_t)property->number, property->error, property->key);
+        records_add(outbox, RECORD_PROPERTY, (int64_t)property->number, property->error,
+                    property->key);
         if (property->text != NULL)
-            wire_add_text(wire, RECORD_TEXT, property->text);
+            records_add_text(outbox, RECORD_TEXT, property->text);
         FOR_EACH (item, &property->items)
-            wire_add(wire, RECORD_ITEM, (int64_t)item->number, item->name != NULL, item->name);
+            records_add(outbox, RECORD_ITEM, (int64_t)item->number, item->name != NULL, item->name);
     }
 }
 
-void wire_send(Wire *wire)
+void records_send(Outbox *outbox)
 {
-    file_write_descriptor(wire->channel, wire->unsent.data, wire->unsent.length);
-    text_truncate(&wire->unsent, 0);
+    file_write_descriptor(outbox->channel, outbox->unsent.data, outbox->unsent.length);
+    text_truncate(&outbox->unsent, 0);
 }
 
 typedef struct Fields {
@@ -159,7 +160,7 @@ static void take_record(Receiver *receiver, const Fields *fields)
     }
 }
 
-void wire_receive(Probe *probe)
+void records_receive(Probe *probe)
 {
     Receiver receiver = {.probe = probe};
     probe->report.dialect = DIALECT_LIVE;

@@ -1,0 +1,289 @@
+/* Reads `clinfo --json`. A JSON library would not do: clinfo's output is often invalid (CL_TRUE,
+ * hexadecimal numbers, stray commas, repeated keys), and a paste may lack either end. So this scans
+ * for known keys, and follows brackets only to see which arrays are whole. */
+#include <string.h>
+
+#include "inspect/model/printable.h"
+#include "inspect/read/listings.h"
+#include "inspect/read/value.h"
+
+enum { TOKEN_END = 0, TOKEN_STRING = '"', TOKEN_WORD = 'w', TOKEN_KEY = 'k' };
+
+typedef struct Scanner {
+    const char *at; /* in the store of lines, where a NUL is just the end of one */
+    const char *end;
+    char token; /* a bracket, a comma, or one of the above */
+    Text text;  /* of a string, a word or a key */
+    int depth;
+} Scanner;
+
+typedef enum Section { SECTION_NONE, SECTION_PLATFORMS, SECTION_ONLINE, SECTION_OFFLINE } Section;
+
+typedef struct JsonReader {
+    Listings *listings;
+    Scanner scanner;
+    Report listing;
+    Section section;
+    int section_depth; /* inside the section's array */
+    bool has_header;
+    bool has_gap;
+    size_t visited;         /* platforms before this one have had their devices */
+    Platform *platform;     /* whose devices are being read */
+    Properties *properties; /* of the open platform or device */
+    const char *last_used;
+} JsonReader;
+
+static void skip_blanks(Scanner *scanner)
+{
+    while (scanner->at < scanner->end && (*scanner->at == ' ' || *scanner->at == '\0'))
+        scanner->at++;
+}
+
+static void scan_escape(Scanner *scanner)
+{
+    char letter = *scanner->at++;
+    if (letter == 'u' && strspn(scanner->at, "0123456789abcdefABCDEF") >= 4) {
+        char digits[5] = {0};
+        memcpy(digits, scanner->at, 4);
+        scanner->at += 4;
+        uint32_t character = (uint32_t)strtoul(digits, NULL, 16);
+        utf8_add(&scanner->text, character != 0 ? character : '?');
+    } else {
+        text_add_char(&scanner->text, strchr("nrtbf", letter) != NULL ? ' ' : letter);
+    }
+}
+
+static char scan_string(Scanner *scanner)
+{
+    while (scanner->at < scanner->end && *scanner->at != '"') {
+        char byte = *scanner->at++;
+        if (byte == '\\' && scanner->at < scanner->end)
+            scan_escape(scanner);
+        else
+            text_add_char(&scanner->text, byte != '\0' ? byte : ' ');
+    }
+    if (scanner->at == scanner->end)
+        return TOKEN_END;
+    scanner->at++;
+    skip_blanks(scanner);
+    if (*scanner->at != ':')
+        return TOKEN_STRING;
+    scanner->at++;
+    return TOKEN_KEY;
+}
+
+static char scan(Scanner *scanner)
+{
+    text_truncate(&scanner->text, 0);
+    skip_blanks(scanner);
+    char first = *scanner->at;
+    if (scanner->at == scanner->end) {
+        scanner->token = TOKEN_END;
+    } else if (first == '"') {
+        scanner->at++;
+        scanner->token = scan_string(scanner);
+    } else if (strchr("{}[],", first) != NULL) {
+        scanner->at++;
+        scanner->token = first;
+        scanner->depth += (first == '{' || first == '[') - (first == '}' || first == ']');
+    } else {
+        size_t length = strcspn(scanner->at, " \"{}[],");
+        text_add_bytes(&scanner->text, scanner->at, length);
+        scanner->at += length;
+        scanner->token = TOKEN_WORD;
+    }
+    return scanner->token;
+}
+
+/* The token's text without the blanks around it. */
+static const char *trimmed(Scanner *scanner)
+{
+    Text *text = &scanner->text;
+    while (text->length > 0 && text->data[text->length - 1] == ' ')
+        text_truncate(text, text->length - 1);
+    return text_string(text) + strspn(text_string(text), " ");
+}
+
+/* Spells a value as the raw dialect does. False if it is not whole. */
+static bool flatten_value(Scanner *scanner, const ValueType *type, Text *value)
+{
+    int depth = scanner->depth;
+    bool has_names = type->form == FORM_NAMED_VERSIONS || type->form == FORM_QUEUE_FAMILIES;
+    bool is_wanted = true; /* within objects, only the numbers under these keys are */
+    do {
+        char token = scan(scanner);
+        if (token == TOKEN_END || (token == TOKEN_WORD && line_is_ellipsis(trimmed(scanner))))
+            return false;
+        if (token == TOKEN_KEY) {
+            is_wanted =
+                strcmp(trimmed(scanner), "raw") == 0 || strcmp(trimmed(scanner), "count") == 0;
+            if (has_names && scanner->depth == depth + 1)
+                text_format(value, " %s", trimmed(scanner));
+        } else if (is_wanted && (token == TOKEN_WORD || token == TOKEN_STRING)) {
+            const char *text = trimmed(scanner);
+            if (has_names && token == TOKEN_WORD)
+                text_format(value, ":%#llx", strtoull(text, NULL, 10));
+            else
+                text_format(value, "%s%s", value->length > 0 ? " " : "", text);
+        }
+    } while (scanner->depth > depth);
+    skip_blanks(scanner);
+    return scanner->at < scanner->end && strchr(",}", *scanner->at) != NULL;
+}
+
+static bool open_entry(JsonReader *reader, const PropertyTable *table)
+{
+    reader->properties = NULL;
+    if (!listings_admit(reader->listings))
+        return false;
+    if (table == &platform_table) {
+        reader->platform = NULL;
+        reader->properties = &report_add_platform(&reader->listing)->properties;
+        return true;
+    }
+    if (reader->platform == NULL)
+        reader->platform = report_add_platform(&reader->listing);
+    Devices *devices = reader->section == SECTION_OFFLINE ? &reader->platform->offline_devices
+                                                          : &reader->platform->devices;
+    reader->properties = &devices_add(devices)->properties;
+    return true;
+}
+
+static Properties *find_owner(JsonReader *reader, const PropertyRow *row)
+{
+    const PropertyTable *table = row_table(row);
+    if (table == &loader_table)
+        return &reader->listing.loader;
+    const Properties *open = reader->properties;
+    bool fits = open != NULL && (reader->platform == NULL) == (table == &platform_table) &&
+                property_find(open, row->key) == NULL;
+    return fits || open_entry(reader, table) ? reader->properties : NULL;
+}
+
+static void take_property(JsonReader *reader, const PropertyRow *row)
+{
+    Text value = {0};
+    if (flatten_value(&reader->scanner, row->type, &value)) {
+        Properties *owner = find_owner(reader, row);
+        if (owner != NULL)
+            parse_value(&(Label){row->key, LABEL_PROPERTY, DIALECT_JSON, row, NULL},
+                        text_string(&value), owner);
+        reader->listing.dialect = DIALECT_JSON;
+        reader->last_used = reader->scanner.at;
+    } else if (reader->scanner.token != TOKEN_END) {
+        reader->has_gap = true;
+    }
+    text_free(&value);
+}
+
+static void open_section(JsonReader *reader, Section section)
+{
+    Report *listing = &reader->listing;
+    if (scan(&reader->scanner) != '[' || !listings_admit(reader->listings))
+        return;
+    reader->section = section;
+    reader->section_depth = reader->scanner.depth;
+    reader->properties = NULL;
+    if (section == SECTION_ONLINE) {
+        /* Only a whole header tells whose devices these are. */
+        bool is_known = reader->has_header && reader->visited < listing->platforms.count;
+        reader->platform =
+            is_known ? &listing->platforms.items[reader->visited++] : report_add_platform(listing);
+    }
+}
+
+static void close_section(JsonReader *reader)
+{
+    Report *listing = &reader->listing;
+    if (reader->section == SECTION_PLATFORMS && !reader->has_gap) {
+        reader->has_header = listing->has_platform_count = true;
+        listing->platform_count = listing->platforms.count;
+        if (listing->platforms.count == 0 && reader->scanner.at - reader->last_used < 32)
+            listing->dialect = DIALECT_JSON;
+    } else if (reader->section == SECTION_ONLINE && !reader->has_gap && reader->platform != NULL) {
+        reader->platform->has_device_count = true;
+        reader->platform->device_count = reader->platform->devices.count;
+    }
+    reader->section = SECTION_NONE;
+    reader->properties = NULL;
+    reader->last_used = reader->scanner.at;
+}
+
+static void take_key(JsonReader *reader)
+{
+    const char *key = trimmed(&reader->scanner);
+    const PropertyRow *row = row_find(key);
+    if (row != NULL)
+        take_property(reader, row);
+    else if (strcmp(key, "platforms") == 0 && reader->listing.platforms.count == 0)
+        open_section(reader, SECTION_PLATFORMS);
+    else if (strcmp(key, "online") == 0)
+        open_section(reader, SECTION_ONLINE);
+    else if (strcmp(key, "offline") == 0)
+        open_section(reader, SECTION_OFFLINE);
+    else if (strcmp(key, "_incomplete") == 0)
+        reader->has_gap = true;
+}
+
+/* Reads up to the brace that closes the document, if the start was seen, or to the end. */
+static void read_document(JsonReader *reader, bool has_start)
+{
+    Scanner *scanner = &reader->scanner;
+    while (scan(scanner) != TOKEN_END && !(has_start && scanner->depth < 0)) {
+        if (scanner->token == TOKEN_KEY)
+            take_key(reader);
+        else if (scanner->token == TOKEN_WORD && line_is_ellipsis(trimmed(scanner)))
+            reader->has_gap = true;
+        if (reader->section == SECTION_NONE)
+            continue;
+        if (scanner->depth < reader->section_depth)
+            close_section(reader);
+        else if (scanner->token == '{' && scanner->depth == reader->section_depth + 1)
+            open_entry(reader,
+                       reader->section == SECTION_PLATFORMS ? &platform_table : &device_table);
+    }
+    if (reader->has_gap) {
+        reader->listing.has_platform_count = false;
+        report_add_cut(&reader->listing, "Part of the JSON is left out.");
+    }
+    if (has_start && scanner->token == TOKEN_END)
+        report_add_cut(&reader->listing, "The JSON is not closed.");
+}
+
+/* Where a document or a piece of one starts in the line, or NULL. */
+static const char *find_start(const char *line, bool *has_start)
+{
+    for (const char *quote = strchr(line, '"'); quote != NULL; quote = strchr(quote + 1, '"')) {
+        *has_start = strncmp(quote, "\"platforms\"", 11) == 0;
+        if (!*has_start && strncmp(quote, "\"CL_", 4) != 0)
+            continue;
+        const char *after = quote + 1 + strcspn(quote + 1, "\"");
+        if (*after == '"' && after[1 + strspn(after + 1, " ")] == ':')
+            return quote;
+    }
+    return NULL;
+}
+
+void read_json_listings(Listings *listings)
+{
+    if (listings->line_count == 0)
+        return;
+    ReportLine *lines = listings->lines;
+    const char *last_line = lines[listings->line_count - 1].text;
+    const char *end = last_line + strlen(last_line);
+    for (size_t i = 0; i < listings->line_count;) {
+        bool has_start = false;
+        const char *start = find_start(lines[i].text, &has_start);
+        size_t first = i++;
+        if (start == NULL)
+            continue;
+        JsonReader reader = {listings, {start, .end = end}, .last_used = start};
+        read_document(&reader, has_start);
+        bool is_listing = reader.listing.dialect != DIALECT_NONE;
+        for (i = first; i < listings->line_count && lines[i].text < reader.scanner.at; i++)
+            lines[i].in_listing = is_listing && lines[i].text <= reader.last_used &&
+                                  (i == first || strpbrk(lines[i].text, "\"{}[]") != NULL);
+        text_free(&reader.scanner.text);
+        listings_offer(listings, &reader.listing, first);
+    }
+}

@@ -1,0 +1,233 @@
+/* Finds wrapped lines. The widest line gives the width. A line was broken if the next one's first
+ * word would not have fitted on it, and that one does not look like the start of something. */
+#include "inspect/read/wrap.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { NARROWEST = 36, WIDEST = 320, WIDEST_BY_WORDS = 200 };
+
+/* Wrapping by words may leave every row of a listing this much short of the width. */
+enum { LONGEST_WORD = 40 };
+
+enum { CERTAIN_BREAKS = 3 };
+
+/* In a pattern, '9' is any hexadecimal digit. */
+static bool starts_like(const PhysicalLine *line, const char *pattern)
+{
+    size_t i = 0;
+    while (pattern[i] != '\0' && i < line->length &&
+           (pattern[i] == '9' ? isxdigit((unsigned char)line->text[i]) != 0
+                              : pattern[i] == line->text[i]))
+        i++;
+    return pattern[i] == '\0';
+}
+
+static size_t first_word_length(const PhysicalLine *line)
+{
+    size_t length = 0;
+    while (length < line->length && !isblank((unsigned char)line->text[length]))
+        length++;
+    return length;
+}
+
+static bool surely_starts(const PhysicalLine *line)
+{
+    static const char *const starts[] = {
+        "$ ",
+        "# ",
+        "% ",
+        "PS ",
+        "C:\\",
+        "99:99.9 ",
+        "9999:99:99.9 ",
+        "Segmentation fault",
+        "Aborted",
+        "^C",
+        "...",
+        "[...]",
+        "ocl-icd(",
+        "KHR ICD",
+        "OpenGL ",
+        "crw-",
+        "drwx",
+        "-rw-",
+        "lrwx",
+        "export ",
+        "+---",
+        "|===",
+    };
+    if (line->match.label != NULL)
+        return true;
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        if (line->text[0] == starts[i][0] || starts[i][0] == '9') {
+            if (starts_like(line, starts[i]))
+                return true;
+        }
+    }
+    bool is_prompt = memchr(line->text, '@', first_word_length(line)) != NULL &&
+                     isalnum((unsigned char)line->text[line->text[0] == '[']);
+    return is_prompt;
+}
+
+/* As in "Kernel modules: nouveau", a row of a table, or a line of the kernel's log. */
+static bool probably_starts(const PhysicalLine *line)
+{
+    enum { LONGEST_KEY = 48 };
+    const char *text = line->text;
+    if (*text == '|' || (*text == '[' && isdigit((unsigned char)text[1 + strspn(text + 1, " ")]) &&
+                         text[1 + strspn(text + 1, " 0123456789")] == '.'))
+        return true;
+    if (!isupper((unsigned char)*text) && !starts_like(line, "9.9: ") && !starts_like(line, "9: "))
+        return false;
+    for (size_t i = 1; i + 2 < line->length && i < LONGEST_KEY; i++) {
+        if ((text[i] == ':' && isblank((unsigned char)text[i + 1])) ||
+            strncmp(text + i, "   ", 3) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_framed(const PhysicalLine *line)
+{
+    return strchr("|+", line->text[0]) != NULL &&
+           strchr("|+", line->text[line->length - 1]) != NULL;
+}
+
+static bool may_continue(const PhysicalLine *line, const PhysicalLine *next)
+{
+    return next->text != NULL && next->follows_directly && !is_framed(line) && !surely_starts(next);
+}
+
+static bool overflows(const Wrapping *wrapping, const PhysicalLine *line, const PhysicalLine *next)
+{
+    size_t width = line->widths[wrapping->measure];
+    /* One more than the space, since some wrappers count the space after the word too. */
+    return width <= wrapping->width + LONGEST_WORD &&
+           width + 2 + first_word_length(next) > wrapping->width;
+}
+
+static void find_widths(LineWalk walk, Wrapping wrappings[MEASURE_COUNT])
+{
+    size_t of_rows[MEASURE_COUNT] = {0};
+    size_t of_all[MEASURE_COUNT] = {0};
+    unsigned margin = UINT32_MAX;
+    for (PhysicalLine line; (line = walk_next(&walk)).text != NULL;) {
+        bool is_row = line.match.label != NULL && line.match.label->dialect != DIALECT_LIST;
+        for (int i = 0; i < MEASURE_COUNT; i++) {
+            if (line.widths[i] > of_all[i])
+                of_all[i] = line.widths[i];
+            if (is_row && line.widths[i] > of_rows[i])
+                of_rows[i] = line.widths[i];
+        }
+        if (line.indentation < margin)
+            margin = line.indentation;
+    }
+    for (int i = 0; i < MEASURE_COUNT; i++) {
+        /* Prose that runs on far past the listing was not wrapped with it. */
+        bool is_apart = of_rows[i] >= NARROWEST && of_all[i] > of_rows[i] + LONGEST_WORD;
+        wrappings[i] = (Wrapping){is_apart ? of_rows[i] : of_all[i], (Measure)i, .margin = margin};
+    }
+}
+
+typedef struct Breaks {
+    size_t at_width;
+    size_t short_of_it;
+} Breaks;
+
+static Breaks count_breaks(LineWalk walk, const Wrapping *wrapping)
+{
+    Breaks breaks = {0};
+    if (wrapping->width < NARROWEST || wrapping->width > WIDEST)
+        return breaks;
+    PhysicalLine line = walk_next(&walk);
+    for (PhysicalLine next; (next = walk_next(&walk)).text != NULL; line = next) {
+        size_t width = line.widths[wrapping->measure];
+        if (!overflows(wrapping, &line, &next) || !may_continue(&line, &next))
+            continue;
+        if (width == wrapping->width)
+            breaks.at_width++;
+        else if (!probably_starts(&next))
+            breaks.short_of_it++;
+    }
+    return breaks;
+}
+
+Wrapping wrapping_find(LineWalk walk)
+{
+    Wrapping choices[MEASURE_COUNT];
+    find_widths(walk, choices);
+    Wrapping wrapping = choices[MEASURE_CHARACTERS];
+    Breaks breaks = count_breaks(walk, &wrapping);
+    if (strchr(walk.at, '\t') != NULL) {
+        Breaks by_columns = count_breaks(walk, &choices[MEASURE_COLUMNS]);
+        if (by_columns.at_width + by_columns.short_of_it > breaks.at_width + breaks.short_of_it ||
+            (by_columns.at_width > breaks.at_width &&
+             by_columns.short_of_it <= breaks.short_of_it)) {
+            wrapping = choices[MEASURE_COLUMNS];
+            breaks = by_columns;
+        }
+    }
+    bool is_round = wrapping.width % 20 == 0 || wrapping.width == 72 || wrapping.width == 132;
+    wrapping.splits_words =
+        breaks.at_width > breaks.short_of_it && (is_round || breaks.at_width >= CERTAIN_BREAKS);
+    wrapping.is_certain = breaks.at_width + breaks.short_of_it >= CERTAIN_BREAKS;
+    if (wrapping.width < NARROWEST ||
+        wrapping.width > (wrapping.splits_words ? WIDEST : WIDEST_BY_WORDS))
+        return (Wrapping){0};
+    return wrapping;
+}
+
+static bool is_left_open(const PhysicalLine *line)
+{
+    int depth = 0;
+    bool is_quoted = false;
+    for (size_t i = 0; i < line->length; i++) {
+        depth += (line->text[i] == '(' || line->text[i] == '[') -
+                 (line->text[i] == ')' || line->text[i] == ']');
+        is_quoted ^= line->text[i] == '"';
+    }
+    return depth > 0 || is_quoted || strchr(",:", line->text[line->length - 1]) != NULL;
+}
+
+static bool shows_break(const PhysicalLine lines[3], bool is_row)
+{
+    if (is_left_open(&lines[0]) || lines[1].text[0] == '(')
+        return true;
+    if (is_row)
+        return lines[2].match.label != NULL && lines[2].follows_directly;
+    return !isupper((unsigned char)lines[1].text[0]) && lines[0].text[lines[0].length - 1] != '.';
+}
+
+/* Wrapping by words drops the padding between a label and a first word that does not fit. */
+static bool lacks_value(const PhysicalLine *line)
+{
+    const Label *label = line->match.label;
+    return label != NULL && line->match.value >= line->text + line->length &&
+           label->kind != LABEL_HEADING && label->kind != LABEL_NULL_HEADING &&
+           (label->row == NULL || label->kind == LABEL_FLAG ||
+            label->row->type->form != FORM_FLAGS || label->row->type->providers != NULL);
+}
+
+Join wrapping_join(const Wrapping *wrapping, const PhysicalLine lines[3], bool is_row)
+{
+    const PhysicalLine *line = &lines[0];
+    const PhysicalLine *next = &lines[1];
+    if (next->follows_padding)
+        return surely_starts(next) ? JOIN_NONE : JOIN_TIGHT;
+    if (wrapping->width == 0 || !(overflows(wrapping, line, next) || lacks_value(line)) ||
+        !may_continue(line, next))
+        return JOIN_NONE;
+    if (wrapping->splits_words && line->widths[wrapping->measure] == wrapping->width)
+        return next->indentation > wrapping->margin ? JOIN_WITH_SPACE : JOIN_TIGHT;
+    if (probably_starts(next) && !is_left_open(line) && !lacks_value(line))
+        return JOIN_NONE;
+    return wrapping->is_certain || shows_break(lines, is_row) ? JOIN_WITH_SPACE : JOIN_NONE;
+}
+
+bool wrapping_may_have_broken(const Wrapping *wrapping, const PhysicalLine *line)
+{
+    size_t slack = wrapping->splits_words ? 1 : LONGEST_WORD;
+    return wrapping->is_certain && (line->match.label == NULL || wrapping->splits_words) &&
+           line->widths[wrapping->measure] + slack >= wrapping->width;
+}
