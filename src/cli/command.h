@@ -5,6 +5,7 @@
 /* X(NAME) stands for `const Command command_NAME`, defined in NAME.c. --help keeps this order. */
 /* clang-format off */
 #define COMMANDS(X) \
+    X(info) \
     X(run) \
     X(cc) \
     X(cache) \

@@ -63,7 +63,7 @@ static int start(const Command *command, int argc, char **argv)
 static int dispatch(int argc, char **argv)
 {
     const Command *info = find_command("info");
-    if (argc > 0 && strcmp(basename(argv[0]), "clinfo") == 0 && info != NULL)
+    if (argc > 0 && strstr(basename(argv[0]), "clinfo") != NULL && info != NULL)
         return start(info, argc, argv);
     if (argc < 2) {
         print_overview(stderr);

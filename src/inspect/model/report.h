@@ -92,6 +92,7 @@ typedef struct Report {
     size_t platform_count;   /* ...which is more than `platforms.count` if some were cut off */
     int platform_error;      /* what clGetPlatformIDs gave, if that is known and not 0 */
     Properties loader; /* CL_ICDL_NAME, CL_ICDL_VENDOR, CL_ICDL_VERSION, CL_ICDL_OCL_VERSION */
+    unsigned loader_version; /* the newest OpenCL whose functions it has, as in 21; or 0 */
     ARRAY_OF(NullCall) null_calls;
     Platform null_platform; /* only its devices are filled in, and only on request */
     ARRAY_OF(DriverFault) faults;

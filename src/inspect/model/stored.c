@@ -130,6 +130,7 @@ json_t *report_store(const Report *report, bool is_anonymous)
     FOR_EACH (platform, &report->platforms)
         store_platform(append_object(stored, "platforms"), platform, is_anonymous);
     json_object_set_new(stored, "loader", store_properties(&report->loader, is_anonymous));
+    put_number(stored, "loader_version", report->loader_version != 0, report->loader_version);
     store_evidence(stored, report, is_anonymous);
     return stored;
 }
@@ -247,6 +248,7 @@ void report_restore(const json_t *stored, Report *report)
     report->platform_count = (size_t)get_number(stored, "platform_count");
     report->platform_error = (int)get_number(stored, "platform_error");
     restore_properties(json_object_get(stored, "loader"), &loader_table, &report->loader);
+    report->loader_version = (unsigned)get_number(stored, "loader_version");
 
     size_t i;
     json_t *entry;

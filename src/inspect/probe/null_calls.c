@@ -157,7 +157,8 @@ static void try_type(Survey *survey, cl_device_type type, const char *call)
     Text result = {0};
     cl_int error = CL_SUCCESS;
     cl_context context = cl->clCreateContextFromType(NULL, type, NULL, NULL, &error);
-    if (context != NULL)
+    /* PoCL gives a context along with its error. */
+    if (context != NULL && error == CL_SUCCESS)
         error = list_context_devices(cl, context, &devices);
     if (error == CL_SUCCESS)
         text_format(&result, "Success (%zu)", devices.count);

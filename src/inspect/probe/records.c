@@ -140,7 +140,7 @@ static void take_record(Receiver *receiver, const Fields *fields)
     Record record = fields->record;
     if (record == RECORD_LOAD) {
         probe->load = (ProbeLoad)fields->first;
-        probe->loader_version = (unsigned)fields->second;
+        probe->loader_version = probe->report.loader_version = (unsigned)fields->second;
         replace_text(probe->load == PROBE_LOADED ? &probe->library_path : &probe->load_error,
                      fields->text);
     } else if (record == RECORD_PLATFORM_COUNT) {

@@ -223,6 +223,8 @@ static void take_key(JsonReader *reader)
         open_section(reader, SECTION_OFFLINE);
     else if (strcmp(key, "_incomplete") == 0)
         reader->has_gap = true;
+    else if (strcmp(key, "_detected_version") == 0 && scan(&reader->scanner) == TOKEN_STRING)
+        reader->listing.loader_version = version_in_text(trimmed(&reader->scanner));
 }
 
 /* Reads up to the brace that closes the document, if the start was seen, or to the end. */
@@ -254,7 +256,8 @@ static void read_document(JsonReader *reader, bool has_start)
 static const char *find_start(const char *line, bool *has_start)
 {
     for (const char *quote = strchr(line, '"'); quote != NULL; quote = strchr(quote + 1, '"')) {
-        *has_start = strncmp(quote, "\"platforms\"", 11) == 0;
+        *has_start =
+            strncmp(quote, "\"platforms\"", 11) == 0 || strncmp(quote, "\"_incomplete\"", 13) == 0;
         if (!*has_start && strncmp(quote, "\"CL_", 4) != 0)
             continue;
         const char *after = quote + 1 + strcspn(quote + 1, "\"");

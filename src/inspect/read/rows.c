@@ -136,7 +136,7 @@ static bool take_flag(RowReader *reader, Property *flags)
     uint64_t bit = label->amd_row != NULL ? label->amd_row->detail : 0;
     const Name *name = flags != NULL ? row_find(flags->key)->type->names : NULL;
     for (; bit == 0 && name != NULL && name->human != NULL; name++) {
-        if (strcmp(name->human, label->text) == 0)
+        if (name->raw != NULL && strcmp(name->human, label->text) == 0)
             bit = name->value;
     }
     if (flags != NULL) {
