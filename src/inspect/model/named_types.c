@@ -193,11 +193,11 @@ const ValueType type_platform_command_buffer = {FORM_BITS, 8, .names = platform_
                                                 .json_list = "capabilities"};
 
 static const Name mutable_fields[] = {
-    {BIT(0), "CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR", "global offset"},
-    {BIT(1), "CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR", "global size"},
-    {BIT(2), "CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR", "local size"},
-    {BIT(3), "CL_MUTABLE_DISPATCH_ARGUMENTS_KHR", "arguments"},
-    {BIT(4), "CL_MUTABLE_DISPATCH_EXEC_INFO_KHR", "exec info"},
+    {BIT(0), "CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR", "Global Offset"},
+    {BIT(1), "CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR", "Global Size"},
+    {BIT(2), "CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR", "Local Size"},
+    {BIT(3), "CL_MUTABLE_DISPATCH_ARGUMENTS_KHR", "Arguments"},
+    {BIT(4), "CL_MUTABLE_DISPATCH_EXEC_INFO_KHR", "Exec Info"},
     {0},
 };
 const ValueType type_mutable_dispatch = {FORM_BITS, 8, .names = mutable_fields,

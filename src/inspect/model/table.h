@@ -18,7 +18,7 @@ typedef struct PropertyRow {
      *   2.0, <2.0       the version is at least that, or below it
      *   cl_name         the extension is listed
      *   CL_KEY[&MASK]   that earlier property, or those bits of it, are not zero
-     *   optional        holds; an error is not shown, as early revisions lack the query */
+     *   optional        holds; an error is not shown, since early revisions lack the query */
     const char *needs;
 } PropertyRow;
 

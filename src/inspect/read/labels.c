@@ -42,6 +42,7 @@ static const struct {
     {"Local memory syze per CU (AMD)", "CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD",
      DIALECT_HUMAN},
     {"NVIDIA Compute Capability", "CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV", DIALECT_HUMAN},
+    {"Latest comfornace test passed", "CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED", DIALECT_HUMAN},
     {"Available core IDs", "CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM", DIALECT_HUMAN},
     {"Device ID:", "CL_DEVICE_VENDOR_ID", DIALECT_AMD},
 };
@@ -156,7 +157,10 @@ Match label_at(const char *text)
 Match label_of_line(const char *line)
 {
     if (*line == '[') {
-        const char *end = line + strcspn(line, "]\n");
+        enum { LONGEST_TAG = 100 };
+        const char *end = line;
+        while (end < line + LONGEST_TAG && strchr("]\n", *end) == NULL)
+            end++;
         if (*end != ']' || memchr(line, '/', (size_t)(end - line)) == NULL)
             return (Match){0};
         return label_at(end + 1 + strspn(end + 1, " \t"));

@@ -45,6 +45,8 @@ static const char *next_word(const char *word)
 /* As in "here is mine: Number of platforms 1", but not amid a sentence. */
 static bool starts_listing(Match match)
 {
+    if (match.label->kind == LABEL_LISTED_PLATFORM)
+        return strncmp(match.value, "0: ", 3) == 0;
     if (match.label->kind != LABEL_PLATFORM_COUNT || !isdigit((unsigned char)*match.value))
         return false;
     const char *rest = next_word(match.value);
@@ -69,9 +71,13 @@ static void emit_rows(Recovery *recovery)
     const char *end = start + recovery->line.length;
     Match row = label_of_line(start);
     bool has_parted = false;
+    bool is_in_error = false;
     for (const char *word = row.label != NULL ? row.value : next_word(start); word < end;) {
-        Match match = label_at(word);
-        if (match.label == NULL ||
+        bool is_branch = strncmp(word + 1, "-- D", 4) == 0;
+        Match match = is_branch ? label_of_line(word) : label_at(word);
+        /* The text of a query's error may quote a label. */
+        is_in_error = (is_in_error || *word == '<') && word[strcspn(word, " ") - 1] != '>';
+        if (match.label == NULL || is_in_error ||
             !(row.label != NULL ? starts_further_row(match, row, word, has_parted)
                                 : starts_listing(match))) {
             word = next_word(word);
@@ -87,6 +93,17 @@ static void emit_rows(Recovery *recovery)
     text_truncate(&recovery->line, 0);
 }
 
+/* A page that ran the rows together may then have broken them anywhere, even within a label. */
+static bool starts_paragraph_of_rows(const PhysicalLine *line)
+{
+    enum { SEARCHED = 200 };
+    const char *count = memmem(line->text, line->length < SEARCHED ? line->length : SEARCHED,
+                               "Number of platforms", strlen("Number of platforms"));
+    Match match = count != NULL ? label_at(count) : (Match){0};
+    return match.label != NULL && isdigit((unsigned char)*match.value) && match.value[1] == ' ' &&
+           strncmp(match.value + 2, "Platform", strlen("Platform")) == 0;
+}
+
 void lines_recover(const char *plain, Report *report)
 {
     Recovery recovery = {.report = report};
@@ -95,8 +112,13 @@ void lines_recover(const char *plain, Report *report)
     PhysicalLine window[3] = {{0}, walk_next(&walk)};
     window[2] = walk_next(&walk);
     bool is_row = false;
+    bool is_in_paragraph = false;
     while (window[1].text != NULL) {
         Join join = window[0].text != NULL ? wrapping_join(&wrapping, window, is_row) : JOIN_NONE;
+        is_in_paragraph &= window[1].follows_directly && window[1].text[0] != '$';
+        if (join == JOIN_NONE && is_in_paragraph)
+            join = JOIN_WITH_SPACE;
+        is_in_paragraph |= starts_paragraph_of_rows(&window[1]);
         if (join == JOIN_NONE) {
             emit_rows(&recovery);
             recovery.origin =

@@ -36,7 +36,7 @@ static void learn_prefix(LineWalk *walk, const char *anchor)
     size_t length = (size_t)(found - start);
     while (length > 0 && isblank((unsigned char)start[length - 1]))
         length--;
-    if (length <= PREFIX_LIMIT && strspn(start, "> \t") < length &&
+    if (length <= PREFIX_LIMIT && strspn(start, "> \t{") < length &&
         has_prefix(next + 1, start, length)) {
         walk->prefix = start;
         walk->prefix_length = length;
@@ -45,7 +45,8 @@ static void learn_prefix(LineWalk *walk, const char *anchor)
 
 LineWalk walk_start(const char *plain)
 {
-    static const char *const anchors[] = {"Number of platforms", "#PLATFORMS", "Platform #0:"};
+    static const char *const anchors[] = {"Number of platforms", "#PLATFORMS",
+                                          "Platform #0:", "\"platforms\"", "Platform Name"};
     LineWalk walk = {.at = plain};
     for (size_t i = 0; i < COUNT_OF(anchors) && walk.prefix == NULL; i++)
         learn_prefix(&walk, anchors[i]);
@@ -133,6 +134,7 @@ PhysicalLine walk_next(LineWalk *walk)
         if (line.length == 0)
             continue;
         measure(&line, start, end);
+        line.ends_in_blank = isblank((unsigned char)*end) != 0;
         line.match = label_of_line(line.text);
         return line;
     }

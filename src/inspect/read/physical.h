@@ -15,6 +15,7 @@ typedef struct PhysicalLine {
     bool follows_directly; /* no empty line or fence lies before it */
     bool follows_padding;  /* a long run of blanks took the place of the line end before it */
     bool is_ended;         /* by a line end or a fence */
+    bool ends_in_blank;
     Match match;
 } PhysicalLine;
 

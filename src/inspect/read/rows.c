@@ -39,8 +39,8 @@ static bool is_of_table(Match match, const PropertyTable *table)
 static bool is_word_list(const char *text)
 {
     return strchr(text, '_') != NULL &&
-           text[strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_ ")] ==
-               '\0';
+           text[strspn(
+               text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_. ")] == '\0';
 }
 
 /* Lists go on over unlabelled lines, in clinfo's own layout or because a forum broke them. */
@@ -53,7 +53,8 @@ static bool continues(Form form, const char *text)
     const char *last_word = strrchr(text, ' ') != NULL ? strrchr(text, ' ') + 1 : text;
     bool ends_in_number = last_word[0] == '(' && isdigit((unsigned char)last_word[1]);
     if (form == FORM_WORDS)
-        return is_word_list(text) && (last_word == text || strstr(text, "cl_") != NULL) &&
+        return is_word_list(text) && strchr(text, '.') == NULL &&
+               (last_word == text || strstr(text, "cl_") != NULL) &&
                (strchr(last_word, '_') != NULL || strncmp(text, "cl_", 3) == 0);
     if (form == FORM_NAMED_VERSIONS)
         return ends_in_number || strstr(text, "0x") != NULL || strcmp(text, "OpenCL C") == 0 ||
@@ -279,7 +280,9 @@ static bool take_count(RowReader *reader)
     LabelKind kind = reader->match.label->kind;
     const char *value = reader->match.value;
     uint64_t count = 0;
-    if (kind != LABEL_DEVICE_ERROR && (!parse_number(&value, &count) || *value != '\0'))
+    /* A driver's message may land on the same line, but a sentence is not followed by a row. */
+    if (kind != LABEL_DEVICE_ERROR &&
+        (!parse_number(&value, &count) || (*value != '\0' && reader->next.label == NULL)))
         return false;
     if (kind == LABEL_PLATFORM_COUNT) {
         outline_restart(outline);

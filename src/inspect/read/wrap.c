@@ -10,6 +10,9 @@ enum { NARROWEST = 36, WIDEST = 320, WIDEST_BY_WORDS = 200 };
 /* Wrapping by words may leave every row of a listing this much short of the width. */
 enum { LONGEST_WORD = 40 };
 
+/* Wrapping by words ends more lines this little short of the width than exactly at it. */
+enum { NEAR_MISS = 10 };
+
 enum { CERTAIN_BREAKS = 3 };
 
 /* In a pattern, '9' is any hexadecimal digit. */
@@ -27,6 +30,14 @@ static size_t first_word_length(const PhysicalLine *line)
 {
     size_t length = 0;
     while (length < line->length && !isblank((unsigned char)line->text[length]))
+        length++;
+    return length;
+}
+
+static size_t last_word_length(const PhysicalLine *line)
+{
+    size_t length = 0;
+    while (length < line->length && !isblank((unsigned char)line->text[line->length - 1 - length]))
         length++;
     return length;
 }
@@ -56,6 +67,8 @@ static bool surely_starts(const PhysicalLine *line)
         "export ",
         "+---",
         "|===",
+        "NOTE:",
+        "total 9",
     };
     if (line->match.label != NULL)
         return true;
@@ -70,13 +83,21 @@ static bool surely_starts(const PhysicalLine *line)
     return is_prompt;
 }
 
+static bool is_framed(const PhysicalLine *line)
+{
+    /* The raw dialect has bars too, between the names of bits. */
+    return strchr("|+", line->text[0]) != NULL &&
+           strchr("|+", line->text[line->length - 1]) != NULL && !starts_like(line, "| CL_");
+}
+
 /* As in "Kernel modules: nouveau", a row of a table, or a line of the kernel's log. */
 static bool probably_starts(const PhysicalLine *line)
 {
     enum { LONGEST_KEY = 48 };
     const char *text = line->text;
-    if (*text == '|' || (*text == '[' && isdigit((unsigned char)text[1 + strspn(text + 1, " ")]) &&
-                         text[1 + strspn(text + 1, " 0123456789")] == '.'))
+    if (is_framed(line) ||
+        (*text == '[' && isdigit((unsigned char)text[1 + strspn(text + 1, " ")]) &&
+         text[1 + strspn(text + 1, " 0123456789")] == '.'))
         return true;
     if (!isupper((unsigned char)*text) && !starts_like(line, "9.9: ") && !starts_like(line, "9: "))
         return false;
@@ -88,15 +109,19 @@ static bool probably_starts(const PhysicalLine *line)
     return false;
 }
 
-static bool is_framed(const PhysicalLine *line)
+static bool ends_with(const PhysicalLine *line, const char *ending)
 {
-    return strchr("|+", line->text[0]) != NULL &&
-           strchr("|+", line->text[line->length - 1]) != NULL;
+    size_t length = strlen(ending);
+    return line->length >= length &&
+           memcmp(line->text + line->length - length, ending, length) == 0;
 }
 
 static bool may_continue(const PhysicalLine *line, const PhysicalLine *next)
 {
-    return next->text != NULL && next->follows_directly && !is_framed(line) && !surely_starts(next);
+    if (next->text == NULL || !next->follows_directly || is_framed(line))
+        return false;
+    /* The error of a query names it, as in "<... get CL_DEVICE_NAME : error -30>". */
+    return !surely_starts(next) || ends_with(line, " get") || ends_with(line, "number of");
 }
 
 static bool overflows(const Wrapping *wrapping, const PhysicalLine *line, const PhysicalLine *next)
@@ -131,6 +156,9 @@ static void find_widths(LineWalk walk, Wrapping wrappings[MEASURE_COUNT])
 }
 
 typedef struct Breaks {
+    size_t all;
+    bool spares_words; /* a list of extensions was broken early to keep a name whole */
+    /* Of those that may lie within a word: */
     size_t at_width;
     size_t short_of_it;
 } Breaks;
@@ -145,12 +173,24 @@ static Breaks count_breaks(LineWalk walk, const Wrapping *wrapping)
         size_t width = line.widths[wrapping->measure];
         if (!overflows(wrapping, &line, &next) || !may_continue(&line, &next))
             continue;
+        breaks.all++;
+        breaks.spares_words |=
+            width + 1 < wrapping->width && starts_like(&next, "cl_") &&
+            next.indentation <= wrapping->margin &&
+            strncmp(line.text + line.length - last_word_length(&line), "cl_", 3) == 0;
+        if (next.indentation > wrapping->margin || line.ends_in_blank)
+            continue;
         if (width == wrapping->width)
             breaks.at_width++;
-        else if (!probably_starts(&next))
+        else if (width + NEAR_MISS >= wrapping->width && !probably_starts(&next))
             breaks.short_of_it++;
     }
     return breaks;
+}
+
+static bool is_round(size_t width)
+{
+    return width % 10 == 0 || width == 72 || width == 132;
 }
 
 Wrapping wrapping_find(LineWalk walk)
@@ -161,17 +201,15 @@ Wrapping wrapping_find(LineWalk walk)
     Breaks breaks = count_breaks(walk, &wrapping);
     if (strchr(walk.at, '\t') != NULL) {
         Breaks by_columns = count_breaks(walk, &choices[MEASURE_COLUMNS]);
-        if (by_columns.at_width + by_columns.short_of_it > breaks.at_width + breaks.short_of_it ||
-            (by_columns.at_width > breaks.at_width &&
-             by_columns.short_of_it <= breaks.short_of_it)) {
+        if (by_columns.all + by_columns.at_width + is_round(choices[MEASURE_COLUMNS].width) >
+            breaks.all + breaks.at_width + is_round(wrapping.width)) {
             wrapping = choices[MEASURE_COLUMNS];
             breaks = by_columns;
         }
     }
-    bool is_round = wrapping.width % 20 == 0 || wrapping.width == 72 || wrapping.width == 132;
-    wrapping.splits_words =
-        breaks.at_width > breaks.short_of_it && (is_round || breaks.at_width >= CERTAIN_BREAKS);
-    wrapping.is_certain = breaks.at_width + breaks.short_of_it >= CERTAIN_BREAKS;
+    wrapping.splits_words = !breaks.spares_words && breaks.at_width > breaks.short_of_it &&
+                            (is_round(wrapping.width) || breaks.at_width >= CERTAIN_BREAKS);
+    wrapping.is_certain = breaks.all >= CERTAIN_BREAKS;
     if (wrapping.width < NARROWEST ||
         wrapping.width > (wrapping.splits_words ? WIDEST : WIDEST_BY_WORDS))
         return (Wrapping){0};
@@ -183,8 +221,7 @@ static bool is_left_open(const PhysicalLine *line)
     int depth = 0;
     bool is_quoted = false;
     for (size_t i = 0; i < line->length; i++) {
-        depth += (line->text[i] == '(' || line->text[i] == '[') -
-                 (line->text[i] == ')' || line->text[i] == ']');
+        depth += (strchr("([<", line->text[i]) != NULL) - (strchr(")]>", line->text[i]) != NULL);
         is_quoted ^= line->text[i] == '"';
     }
     return depth > 0 || is_quoted || strchr(",:", line->text[line->length - 1]) != NULL;
@@ -205,8 +242,22 @@ static bool lacks_value(const PhysicalLine *line)
     const Label *label = line->match.label;
     return label != NULL && line->match.value >= line->text + line->length &&
            label->kind != LABEL_HEADING && label->kind != LABEL_NULL_HEADING &&
-           (label->row == NULL || label->kind == LABEL_FLAG ||
+           (label->row == NULL || label->kind == LABEL_FLAG || label->dialect == DIALECT_RAW ||
             label->row->type->form != FORM_FLAGS || label->row->type->providers != NULL);
+}
+
+/* Even wrapping by words breaks a word after a hyphen, or if no line could hold it. */
+static bool breaks_word(const Wrapping *wrapping, const PhysicalLine *line,
+                        const PhysicalLine *next)
+{
+    size_t head = last_word_length(line);
+    size_t quoting = next->widths[MEASURE_CHARACTERS] - next->length;
+    if (line->ends_in_blank || starts_like(next, "cl_") || starts_like(next, "CL_"))
+        return false;
+    if (head > 2 && ends_with(line, "-") && isalnum((unsigned char)line->text[line->length - 2]))
+        return true;
+    return line->widths[wrapping->measure] == wrapping->width &&
+           head + first_word_length(next) + quoting > wrapping->width;
 }
 
 Join wrapping_join(const Wrapping *wrapping, const PhysicalLine lines[3], bool is_row)
@@ -218,11 +269,15 @@ Join wrapping_join(const Wrapping *wrapping, const PhysicalLine lines[3], bool i
     if (wrapping->width == 0 || !(overflows(wrapping, line, next) || lacks_value(line)) ||
         !may_continue(line, next))
         return JOIN_NONE;
+    bool is_at_margin = next->indentation <= wrapping->margin;
     if (wrapping->splits_words && line->widths[wrapping->measure] == wrapping->width)
-        return next->indentation > wrapping->margin ? JOIN_WITH_SPACE : JOIN_TIGHT;
-    if (probably_starts(next) && !is_left_open(line) && !lacks_value(line))
+        return is_at_margin && !line->ends_in_blank ? JOIN_TIGHT : JOIN_WITH_SPACE;
+    bool is_amid_rows = is_row && wrapping->is_certain && is_at_margin && lines[2].follows_directly;
+    if (probably_starts(next) && !is_amid_rows && !is_left_open(line) && !lacks_value(line))
         return JOIN_NONE;
-    return wrapping->is_certain || shows_break(lines, is_row) ? JOIN_WITH_SPACE : JOIN_NONE;
+    if (!wrapping->is_certain && !shows_break(lines, is_row))
+        return JOIN_NONE;
+    return breaks_word(wrapping, line, next) ? JOIN_TIGHT : JOIN_WITH_SPACE;
 }
 
 bool wrapping_may_have_broken(const Wrapping *wrapping, const PhysicalLine *line)
