@@ -11,7 +11,8 @@ enum { VARIANT_SMALL_LIMIT = 1 << 30, VARIANT_MAX_FACTS = 16 };
 typedef enum VariantFlag {
     /* In each dimension, offset + global size is at most VARIANT_SMALL_LIMIT. */
     VARIANT_SMALL_RANGE = 1 << 0,
-    /* Every pointer argument is NULL or points into a known block of at most that many bytes. */
+    /* Every image, and every block that a pointer argument points into, has at most that many
+       bytes. */
     VARIANT_SMALL_BUFFERS = 1 << 1,
     /* The local size divides the global size. */
     VARIANT_UNIFORM_GROUPS = 1 << 2,

@@ -18,7 +18,7 @@ target_link_libraries(cleat_compiler_parts PUBLIC cleat_abi lldELF lldCommon
 set_source_files_properties(front/source.c PROPERTIES
     COMPILE_DEFINITIONS CLANG_INCLUDE_FOLDER="${llvm}/lib/clang/22/include")
 
-add_executable(cleat_compiler main.c absent.c)
+add_executable(cleat_compiler main.c)
 target_link_libraries(cleat_compiler PRIVATE cleat_compiler_parts)
 set_target_properties(cleat_compiler PROPERTIES OUTPUT_NAME cleat-compiler
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})

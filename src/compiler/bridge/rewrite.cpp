@@ -1,0 +1,89 @@
+// LLVM's edits of functions, for the passes written in C.
+#include "compiler/bridge/rewrite.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
+
+using namespace llvm;
+
+// Poison starts at the nearest block above the definition and all stray uses. Starting it any
+// higher would keep an earlier iteration's value alive around the enclosing loop.
+static void repair_uses(Instruction &definition, const DominatorTree &dominators)
+{
+    SmallVector<Use *> strays;
+    BasicBlock *top = definition.getParent();
+    for (Use &use : definition.uses()) {
+        BasicBlock *user = cast<Instruction>(use.getUser())->getParent();
+        if (user == definition.getParent() || dominators.dominates(&definition, use))
+            continue;
+        strays.push_back(&use);
+        top = dominators.findNearestCommonDominator(top, user);
+    }
+    if (strays.empty())
+        return;
+
+    SSAUpdater updater;
+    updater.Initialize(definition.getType(), "");
+    updater.AddAvailableValue(top, PoisonValue::get(definition.getType()));
+    updater.AddAvailableValue(definition.getParent(), &definition);
+    for (Use *use : strays)
+        updater.RewriteUse(*use);
+}
+
+void rebuild_ssa(LLVMValueRef function)
+{
+    Function &target = *unwrap<Function>(function);
+    DominatorTree dominators(target);
+    SmallVector<Instruction *> definitions;
+    SmallVector<AllocaInst *> variables;
+    for (Instruction &instruction : instructions(target)) {
+        auto *variable = dyn_cast<AllocaInst>(&instruction);
+        if (variable && isAllocaPromotable(variable))
+            variables.push_back(variable);
+        else if (dominators.isReachableFromEntry(instruction.getParent()))
+            definitions.push_back(&instruction);
+    }
+    for (Instruction *definition : definitions)
+        repair_uses(*definition, dominators);
+    PromoteMemToReg(variables, dominators);
+}
+
+LLVMValueRef clone_function(LLVMValueRef function)
+{
+    ValueToValueMapTy copies;
+    Function *copy = CloneFunction(unwrap<Function>(function), copies);
+    copy->setLinkage(GlobalValue::InternalLinkage);
+    return wrap(copy);
+}
+
+LLVMBasicBlockRef split_block_at(LLVMValueRef instruction)
+{
+    auto *first = unwrap<Instruction>(instruction);
+    return wrap(first->getParent()->splitBasicBlock(first));
+}
+
+LLVMBasicBlockRef split_edge(LLVMValueRef terminator, unsigned successor)
+{
+    auto *branch = unwrap<Instruction>(terminator);
+    return wrap(SplitKnownCriticalEdge(branch, successor));
+}
+
+void make_not_atomic(LLVMValueRef instruction)
+{
+    auto *access = unwrap<Instruction>(instruction);
+    if (auto *update = dyn_cast<AtomicRMWInst>(access))
+        lowerAtomicRMWInst(update);
+    else if (auto *exchange = dyn_cast<AtomicCmpXchgInst>(access))
+        lowerAtomicCmpXchgInst(exchange);
+    else if (auto *load = dyn_cast<LoadInst>(access))
+        load->setAtomic(AtomicOrdering::NotAtomic);
+    else
+        cast<StoreInst>(access)->setAtomic(AtomicOrdering::NotAtomic);
+}

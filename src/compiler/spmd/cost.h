@@ -1,0 +1,35 @@
+/* The cost model: whether vectorizing pays, and how many rows a packet should have. */
+#ifndef CLEAT_COMPILER_SPMD_COST_H
+#define CLEAT_COMPILER_SPMD_COST_H
+
+#include "compiler/spmd/widen.h"
+
+/* For one work-item, in rough instructions, with a guess at loops' lengths. */
+typedef struct Cost {
+    double scalar;
+    double vector;
+} Cost;
+
+Cost estimate_cost(const Shapes *shapes, VectorUnit unit);
+
+/* How many operations the function has, with loops weighted as above. `registers` counts an
+ * operation on a vector once for each register, and `bits` adds up the sizes of the results. */
+typedef struct Size {
+    double registers;
+    double parts;
+    double bits;
+    size_t instructions;
+} Size;
+
+Size measure_size(LLVMValueRef function, VectorUnit unit);
+
+/* Rows hide the latency of chains of dependent operations, and share loads that do not depend on
+ * the row. `shapes` must be those for several rows. Returns 1 if more would not help. */
+typedef struct RowGain {
+    unsigned rows;
+    double shared_loads; /* vector loads that the rows have in common */
+} RowGain;
+
+RowGain estimate_rows(const Shapes *shapes, VectorUnit unit);
+
+#endif

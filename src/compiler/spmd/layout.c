@@ -1,0 +1,63 @@
+/* Decides which work-items share a packet. */
+#include "abi/launch.h"
+#include "compiler/spmd/item.h"
+
+enum { NARROWEST = 4 }; /* fewer lanes than this are not worth a vector */
+
+unsigned known_extent(const Layout *layout, unsigned axis)
+{
+    const uint32_t *size = layout->variant.local_size;
+    if (layout->arrangement == ARRANGE_FLAT || !(layout->variant.flags & VARIANT_UNIFORM_GROUPS))
+        return 0;
+    if (layout->arrangement == ARRANGE_LINEAR)
+        return axis == 0 ? size[0] * size[1] * size[2] : size[0] != 0;
+    return size[axis];
+}
+
+/* Lanes go along the first axis that can fill a vector, and no wider than it. */
+static void fit_rows(Layout *layout)
+{
+    const uint32_t *size = layout->variant.local_size;
+    if (size[0] == 0)
+        return;
+    unsigned axis = size[0] >= NARROWEST   ? 0
+                    : size[1] >= NARROWEST ? 1
+                    : size[2] >= NARROWEST ? 2
+                                           : 0;
+    layout->axes[0] = axis;
+    layout->axes[1] = axis == 0 ? 1 : 0;
+    layout->axes[2] = axis == 2 ? 1 : 2;
+    while (layout->width / 2 >= size[axis])
+        layout->width /= 2;
+    if (layout->width < NARROWEST)
+        layout->width = 1;
+}
+
+Layout choose_layout(LLVMValueRef kernel, const Variant *variant, unsigned width)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+    Layout layout = {.variant = *variant,
+                     .arrangement = ARRANGE_ROWS,
+                     .axes = {0, 1, 2},
+                     .width = width,
+                     .barriers = is_called(module, PRIMITIVE_BARRIER),
+                     .sub_groups = uses_sub_groups(module),
+                     .asks_if_private = is_called(module, PRIMITIVE_IS_PRIVATE)};
+    const uint32_t *size = variant->local_size;
+    bool uniform = size[0] != 0 && (variant->flags & VARIANT_UNIFORM_GROUPS);
+    bool shows_group = is_called(module, "__cleat_local_id") ||
+                       is_called(module, "__cleat_local_size") ||
+                       is_called(module, "__cleat_group_id");
+
+    if (layout.sub_groups) {
+        layout.width = CPU_SUB_GROUP_SIZE;
+        if (size[1] * size[2] != 1 && !(uniform && size[0] % CPU_SUB_GROUP_SIZE == 0))
+            layout.arrangement = ARRANGE_LINEAR;
+    } else if (!layout.barriers && !shares_local_memory(kernel) &&
+               (!shows_group || (uniform && size[0] < NARROWEST))) {
+        layout.arrangement = ARRANGE_FLAT;
+    } else {
+        fit_rows(&layout);
+    }
+    return layout;
+}

@@ -1,0 +1,65 @@
+/* Pass lists for item functions. */
+#include "compiler/spmd/optimize.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "compiler/spmd/graph.h"
+#include "compiler/spmd/item.h"
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+/* Induction variables keep their width: widened to 64 bits they would lose their strides. */
+#define LOOPS                                                                                      \
+    "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>),simplifycfg,"         \
+    "loop-unroll<O2;no-partial;no-peeling;no-runtime;no-upperbound>,sroa,early-cse<memssa>"
+
+static const char *const pipelines[] = {
+    [STAGE_TIDY] = "sroa,early-cse,simplifycfg,adce",
+    [STAGE_FOR_VECTORS] = LOOPS "," COMBINE ",simplifycfg,load-store-vectorizer,adce",
+    [STAGE_FOR_SCALARS] = COMBINE ",simplifycfg," LOOPS "," COMBINE ",simplifycfg,adce",
+    [STAGE_AFTER_LAYOUT] = "early-cse," COMBINE,
+    [STAGE_REGION] = "simplifycfg,instsimplify,adce",
+    [STAGE_GRAPH] = "unreachableblockelim",
+};
+
+static void run(LLVMValueRef function, const char *pipeline, LLVMTargetMachineRef machine)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPassesOnFunction(function, pipeline, machine, options);
+    if (error != NULL) {
+        fprintf(stderr, "bad pass pipeline: %s\n", LLVMGetErrorMessage(error));
+        abort();
+    }
+    LLVMDisposePassBuilderOptions(options);
+}
+
+void optimize_item(LLVMValueRef function, Stage stage, LLVMTargetMachineRef machine)
+{
+    if (stage == STAGE_FOR_VECTORS) {
+        run(function, "scalarizer," COMBINE ",simplifycfg", machine);
+        expand_copies(function);
+    }
+    Text pipeline = {0};
+    text_format(&pipeline, "%s,%s", pipelines[stage], GRAPH_FORM);
+    run(function, text_string(&pipeline), machine);
+    text_free(&pipeline);
+}
+
+void forget_hints(LLVMValueRef function)
+{
+    static const char *const kinds[] = {"tbaa", "tbaa.struct", "alias.scope", "noalias"};
+    unsigned ids[COUNT_OF(kinds)];
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
+        ids[kind] = LLVMGetMDKindIDInContext(LLVMGetValueContext(function), kinds[kind],
+                                             (unsigned)strlen(kinds[kind]));
+    FOR_BLOCKS (block, function) {
+        FOR_INSTRUCTIONS (instruction, block) {
+            for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
+                LLVMSetMetadata(instruction, ids[kind], NULL);
+            if (is_hint(instruction))
+                ir_replace(instruction, LLVMGetPoison(LLVMTypeOf(instruction)));
+        }
+    }
+}

@@ -1,0 +1,22 @@
+/* The lists of LLVM's passes that the vectorizer runs around its own. They are short because they
+ * are most of a kernel's compile time. */
+#ifndef CLEAT_COMPILER_SPMD_OPTIMIZE_H
+#define CLEAT_COMPILER_SPMD_OPTIMIZE_H
+
+#include "compiler/spmd/query.h"
+
+typedef enum Stage {
+    STAGE_TIDY,         /* a quick clean-up after inlining */
+    STAGE_FOR_VECTORS,  /* an item function that is to be widened; splits explicit vectors */
+    STAGE_FOR_SCALARS,  /* an item function that runs as it is */
+    STAGE_AFTER_LAYOUT, /* after private arrays have moved */
+    STAGE_REGION,       /* a region just split off */
+    STAGE_GRAPH,        /* only GRAPH_FORM, which all of the above end with as well */
+} Stage;
+
+void optimize_item(LLVMValueRef function, Stage stage, LLVMTargetMachineRef machine);
+
+/* Removes hints, and alias facts, which were true of one work-item but need not be of several. */
+void forget_hints(LLVMValueRef function);
+
+#endif

@@ -1,0 +1,325 @@
+/* Takes a kernel through the vectorizer's phases:
+ *
+ *   1. inline, choose the layout of packets, make the item function;
+ *   2. optimize it, lay out its memory, and ask the cost model whether vectors pay;
+ *   3. split it at barriers into regions;
+ *   4. widen each region.
+ *
+ * Width 1 takes the same path but for the last phase. */
+#include "compiler/spmd/plan.h"
+
+#include <llvm-c/DebugInfo.h>
+
+#include "compiler/bridge/rewrite.h"
+#include "compiler/spmd/carried.h"
+#include "compiler/spmd/cost.h"
+#include "compiler/spmd/guards.h"
+#include "compiler/spmd/optimize.h"
+#include "compiler/spmd/report.h"
+
+enum {
+    LARGEST_STACK = 16 << 10,   /* of private arrays that may stay on a thread's stack */
+    LARGEST_PRIVATE = 16 << 20, /* a packet's arrays must lie within 32-bit offsets */
+    LARGEST_JAMMED_PRIVATE = 4 << 10,
+    MOST_PARTS =
+        100000, /* operations after explicit vectors are split, beyond which it takes too long */
+};
+
+typedef struct Planner {
+    const PlanRequest *request;
+    Plan plan;
+    LLVMValueRef item;
+    PrivateMemory memory;
+    Spread *spreads;
+    bool small_buffers;
+    const char *why_scalar;
+    Text details;
+} Planner;
+
+/* How the rows of a packet lie. ROWS_ANYWHERE marks all that differs within a group as per_row. */
+typedef enum RowPlacement { ROWS_ALONG_LANES, ROWS_ACROSS_LANES, ROWS_ANYWHERE } RowPlacement;
+
+static Shapes *analyze(Planner *planner, LLVMValueRef function, unsigned rows,
+                       RowPlacement placement)
+{
+    const Layout *layout = &planner->plan.layout;
+    Spread *spreads = planner->spreads;
+    int64_t packets = 1;
+    if (placement == ROWS_ACROSS_LANES && plan_keeps_packets(&planner->plan))
+        packets = known_extent(layout, layout->axes[0]) / layout->width;
+    spreads[ITEM_LANE].per_lane = layout->width > 1;
+    spreads[ITEM_PACKET].per_row = packets;
+    spreads[ITEM_PRIVATE].per_row =
+        placement == ROWS_ANYWHERE ? 1 : packets * (int64_t)planner->plan.packet_bytes;
+    for (unsigned order = 0; order < 3; order++) {
+        Spread spread = {.per_lane = order == 0 && layout->width > 1};
+        if (placement == ROWS_ANYWHERE || placement == order)
+            spread.per_row = order == 0 ? layout->width : 1;
+        spreads[ITEM_LOCAL_ID + layout->axes[order]] = spread;
+        spreads[ITEM_GLOBAL_ID + layout->axes[order]] = spread;
+    }
+    return shapes_analyze(function,
+                          (Packing){layout->width, rows, spreads, planner->small_buffers});
+}
+
+static void lay_out_memory(Planner *planner, bool moves_arrays)
+{
+    LLVMValueRef item = planner->item;
+    forget_hints(item);
+    planner->small_buffers =
+        (planner->request->variant.flags & VARIANT_SMALL_BUFFERS) && !makes_pointers(item);
+    planner->plan.local_bytes = place_local_variables(item);
+    planner->memory = (PrivateMemory){.width = planner->plan.layout.width};
+    if (moves_arrays)
+        place_private_arrays(item, &planner->memory);
+    if (planner->memory.bytes > 0 && planner->plan.layout.width > 1)
+        optimize_item(item, STAGE_AFTER_LAYOUT, planner->request->machine);
+}
+
+static const char *reason_not_to_try(const Planner *planner, Size size)
+{
+    const PlanRequest *request = planner->request;
+    if (planner->plan.layout.width == 1)
+        return request->width == 1 ? "width 1 was asked for" : "its groups are too small";
+    if (stack_bytes(planner->item) > LARGEST_PRIVATE)
+        return "its private arrays are too large";
+    if (request->width == 0 && size.bits / size.registers >= request->unit.register_bits * 0.4)
+        return "its own vector types already fill the registers";
+    if (request->width == 0 && (double)size.instructions * size.parts / size.registers > MOST_PARTS)
+        return "it is too large";
+    return NULL;
+}
+
+static const char *reason_not_to_keep(Planner *planner, Size size)
+{
+    if (waits_for_others(planner->item))
+        return "a loop may wait for another work-item";
+    if (planner->request->width != 0)
+        return NULL;
+    Shapes *shapes = analyze(planner, planner->item, 1, ROWS_ALONG_LANES);
+    Cost cost = estimate_cost(shapes, planner->request->unit);
+    /* Alone, a work-item does the parts of an explicit vector at once. */
+    bool pays = cost.vector < cost.scalar * size.registers / size.parts;
+    if (!pays && planner->request->report != NULL)
+        report_slow_operations(shapes, planner->request->kernel, &planner->details);
+    shapes_free(shapes);
+    return pays ? NULL : "one work-item at a time costs less";
+}
+
+/* On failure the item function is as it was before. */
+static const char *prepare_vectors(Planner *planner)
+{
+    const PlanRequest *request = planner->request;
+    bool must = planner->plan.layout.sub_groups;
+    Size size = measure_size(planner->item, request->unit);
+    size.registers += 1;
+    size.parts += 1;
+    const char *reason = must ? NULL : reason_not_to_try(planner, size);
+    if (reason != NULL)
+        return reason;
+
+    LLVMValueRef original = clone_function(planner->item);
+    optimize_item(planner->item, STAGE_FOR_VECTORS, request->machine);
+    lay_out_memory(planner, true);
+    if (must)
+        planner->plan.fibers = yield_while_polling(planner->item);
+    else
+        reason = reason_not_to_keep(planner, size);
+    LLVMDeleteFunction(reason == NULL ? original : planner->item);
+    if (reason != NULL)
+        planner->item = original;
+    return reason;
+}
+
+static void prepare_scalars(Planner *planner)
+{
+    Plan *plan = &planner->plan;
+    plan->layout.width = 1;
+    if (plan->for_debugging && plan->layout.barriers) {
+        /* One function for the whole kernel, with its variables in their places, suits a debugger.
+         */
+        yield_at_barriers(planner->item);
+        plan->layout.barriers = false;
+        plan->fibers = true;
+    }
+    if (planner->request->optimize && !plan->for_debugging)
+        optimize_item(planner->item, STAGE_FOR_SCALARS, planner->request->machine);
+    lay_out_memory(planner, plan->layout.barriers || plan->layout.asks_if_private ||
+                                stack_bytes(planner->item) > LARGEST_STACK);
+}
+
+static void make_regions(Planner *planner)
+{
+    Plan *plan = &planner->plan;
+    if (plan->layout.barriers) {
+        isolate_barriers(planner->item);
+        Shapes *shapes = analyze(planner, planner->item, 2, ROWS_ANYWHERE);
+        split_at_barriers(shapes, &planner->memory, plan);
+        shapes_free(shapes);
+        LLVMDeleteFunction(planner->item);
+        FOR_EACH (region, &plan->regions)
+            optimize_item(region->scalar, STAGE_REGION, planner->request->machine);
+    } else {
+        array_push(&plan->regions,
+                   (Region){.scalar = planner->item, .rows = 1, .may_return = true});
+    }
+    plan->packet_bytes = packet_bytes(&planner->memory);
+}
+
+static void stop_early(Planner *planner, Region *region)
+{
+    const Layout *layout = &planner->plan.layout;
+    if (layout->arrangement != ARRANGE_ROWS || planner->plan.fibers || !planner->request->optimize)
+        return;
+    Shapes *shapes = analyze(planner, region->scalar, 2, ROWS_ANYWHERE);
+    region->may_stop = signal_when_exhausted(shapes, layout->axes[0]);
+    shapes_free(shapes);
+}
+
+/* Where tiles have a known size, rows must fit it exactly. */
+static unsigned rows_that_fit(const Layout *layout, unsigned rows, RowPlacement placement)
+{
+    unsigned lanes = known_extent(layout, layout->axes[0]);
+    if (layout->arrangement == ARRANGE_FLAT)
+        return rows;
+    if (lanes == 0 || lanes % layout->width != 0)
+        return 1;
+    unsigned room = placement == ROWS_ALONG_LANES ? lanes / layout->width
+                                                  : known_extent(layout, layout->axes[1]);
+    while (room % rows != 0)
+        rows /= 2;
+    return rows;
+}
+
+static void choose_rows(Planner *planner, Region *region, LLVMValueRef function)
+{
+    const Layout *layout = &planner->plan.layout;
+    LLVMValueRef second_id = LLVMGetParam(function, ITEM_GLOBAL_ID + layout->axes[1]);
+    unsigned placements =
+        layout->arrangement != ARRANGE_FLAT || LLVMGetFirstUse(second_id) != NULL ? 2 : 1;
+    double most_shared = 0;
+    for (unsigned placement = 0; placement < placements; placement++) {
+        if (rows_that_fit(layout, MAX_ROWS, placement) == 1)
+            continue;
+        Shapes *shapes = analyze(planner, function, MAX_ROWS, placement);
+        RowGain gain = estimate_rows(shapes, planner->request->unit);
+        shapes_free(shapes);
+        unsigned rows = rows_that_fit(layout, gain.rows, placement);
+        /* Neighbours in two dimensions take more alike paths than a long line does. */
+        if (rows > region->rows ||
+            (rows > 1 && rows == region->rows && gain.shared_loads >= most_shared)) {
+            region->rows = rows;
+            region->row_axis = placement;
+            most_shared = gain.shared_loads;
+        }
+    }
+}
+
+static LLVMValueRef widen(Planner *planner, const Region *region, LLVMValueRef function,
+                          bool partial)
+{
+    Shapes *shapes = analyze(planner, function, partial ? 1 : region->rows, region->row_axis);
+    LLVMValueRef packet = widen_function(shapes, planner->request->unit, partial);
+    shapes_free(shapes);
+    return packet;
+}
+
+static void widen_to_rows(Planner *planner, Region *region)
+{
+    const Plan *plan = &planner->plan;
+    if (plan->layout.sub_groups || region->may_stop ||
+        (!plan->layout.barriers && plan->packet_bytes > LARGEST_JAMMED_PRIVATE))
+        return;
+    LLVMValueRef unguarded = clone_function(region->scalar);
+    Shapes *shapes = analyze(planner, unguarded, 2, ROWS_ANYWHERE);
+    bool may_decline = assume_bounds_tests(shapes);
+    shapes_free(shapes);
+    if (may_decline)
+        optimize_item(unguarded, STAGE_GRAPH, planner->request->machine);
+    choose_rows(planner, region, unguarded);
+    if (region->rows > 1) {
+        region->may_decline = may_decline;
+        region->full = widen(planner, region, unguarded, false);
+    }
+    LLVMDeleteFunction(unguarded);
+}
+
+static void widen_region(Planner *planner, Region *region)
+{
+    const PlanRequest *request = planner->request;
+    const Layout *layout = &planner->plan.layout;
+    Shapes *shapes = analyze(planner, region->scalar, 1, ROWS_ALONG_LANES);
+    Cost cost = estimate_cost(shapes, request->unit);
+    bool stays_scalar = cost.vector > cost.scalar && planner->plan.regions.count > 1 &&
+                        request->width == 0 && !layout->sub_groups && !region->keeps_bases;
+    if (request->report != NULL && !stays_scalar)
+        report_slow_operations(shapes, request->kernel, &planner->details);
+    shapes_free(shapes);
+    if (stays_scalar)
+        return;
+
+    widen_to_rows(planner, region);
+    unsigned lanes = known_extent(layout, layout->axes[0]);
+    bool always_full = lanes != 0 && lanes % layout->width == 0;
+    if (always_full && region->full == NULL)
+        region->full = widen(planner, region, region->scalar, false);
+    if (!always_full || region->may_decline)
+        region->partial = widen(planner, region, region->scalar, true);
+    LLVMDeleteFunction(region->scalar);
+    region->scalar = NULL;
+}
+
+static void make_item(Planner *planner)
+{
+    const PlanRequest *request = planner->request;
+    Plan *plan = &planner->plan;
+    LLVMModuleRef module = LLVMGetGlobalParent(request->kernel);
+    if (uses_sub_groups(module))
+        LLVMStripModuleDebugInfo(
+            module); /* a sub-group is a vector, which no debugger can follow */
+    plan->for_debugging = LLVMGetSubprogram(request->kernel) != NULL;
+    bool sparingly = plan->for_debugging || !request->optimize;
+    plan->keeps_calls = !inline_callees(request->kernel, sparingly, request->machine);
+    if (plan->keeps_calls || plan->for_debugging)
+        planner->why_scalar =
+            sparingly ? "it is built for debugging, or without optimization" : "it is too large";
+
+    unsigned width = request->width != 0 ? request->width : request->unit.register_bits / 32;
+    plan->layout = choose_layout(request->kernel, &request->variant, width);
+    planner->item = make_item_function(request->kernel, &plan->layout, request->has_fma);
+    planner->spreads = allocate(LLVMCountParams(planner->item), sizeof *planner->spreads);
+    if (!plan->for_debugging)
+        optimize_item(planner->item, STAGE_TIDY, request->machine);
+}
+
+Plan make_plan(const PlanRequest *request)
+{
+    Planner planner = {.request = request};
+    make_item(&planner);
+    if (planner.why_scalar == NULL)
+        planner.why_scalar = prepare_vectors(&planner);
+    if (planner.why_scalar != NULL)
+        prepare_scalars(&planner);
+    planner.plan.work = 1 + (uint64_t)measure_size(planner.item, request->unit).parts;
+
+    make_regions(&planner);
+    FOR_EACH (region, &planner.plan.regions) {
+        if (!planner.plan.for_debugging && planner.plan.layout.barriers)
+            stop_early(&planner, region);
+        if (planner.why_scalar == NULL)
+            widen_region(&planner, region);
+    }
+    if (request->report != NULL)
+        report_plan(&planner.plan, request->kernel, planner.why_scalar, &planner.details,
+                    request->report);
+    text_free(&planner.details);
+    free(planner.spreads);
+    return planner.plan;
+}
+
+void plan_free(Plan *plan)
+{
+    FOR_EACH (region, &plan->regions)
+        array_free(&region->successors);
+    array_free(&plan->regions);
+}

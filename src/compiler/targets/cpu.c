@@ -1,0 +1,230 @@
+/* The CPU target: retargets a kernel's module to x86, has it vectorized and wrapped in loops, and
+ * generates the code. */
+#include "compiler/targets/cpu.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Target.h>
+#include <string.h>
+
+#include "compiler/targets/cpu_lower.h"
+#include "compiler/targets/cpu_tiles.h"
+
+/* By feature level, not by model: virtual machines misreport their model. */
+static const struct {
+    const char *processor;
+    const char *features;
+    VectorUnit unit;
+} levels[] = {
+    [CPU_LEVEL_SSE2] = {"x86-64", "", {128, 16, false, false}},
+    [CPU_LEVEL_SSE42] = {"x86-64-v2", "", {128, 16, false, false}},
+    [CPU_LEVEL_AVX2] = {"x86-64-v3", "+fast-gather", {256, 16, false, true}},
+    [CPU_LEVEL_AVX512] = {"x86-64-v4", "+fast-gather,-prefer-256-bit", {512, 32, true, true}},
+};
+
+/* i386 aligns 64-bit types to 4 bytes, but OpenCL's structures align them to 8. */
+#define I386_LAYOUT                                                                                \
+    "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:32-n8:16:32-S128"
+
+#define INLINED                                                                                    \
+    "always-inline,globaldce,function(sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-"   \
+    "fixpoint>,"
+
+static const char *const vector_passes =
+    INLINED "loop-mssa(licm<allowspeculation>),simplifycfg,adce)";
+
+static const char *const scalar_passes =
+    INLINED "loop-mssa(licm<allowspeculation>),loop(indvars,loop-idiom),loop-vectorize,"
+            "instcombine<no-verify-fixpoint>,simplifycfg,adce)";
+
+/* For the functions that a huge kernel still calls. */
+static const char *const callee_passes =
+    "cgscc(inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg))";
+
+static LLVMTargetMachineRef create_machine(const CpuJob *job, bool optimize)
+{
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    const char *triple =
+        job->target.pointer_bits == 32 ? "i686-unknown-linux-gnu" : "x86_64-unknown-linux-gnu";
+    return LLVMCreateTargetMachine(
+        LLVMGetTargetFromName(job->target.pointer_bits == 32 ? "x86" : "x86-64"), triple,
+        levels[job->target.level].processor, levels[job->target.level].features,
+        optimize ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone, LLVMRelocPIC,
+        LLVMCodeModelSmall);
+}
+
+static void retarget(const CpuJob *job, LLVMTargetMachineRef machine)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(job->kernel);
+    char *triple = LLVMGetTargetMachineTriple(machine);
+    LLVMSetTarget(module, triple);
+    LLVMDisposeMessage(triple);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    LLVMSetModuleDataLayout(module, layout);
+    LLVMDisposeTargetData(layout);
+    if (job->target.pointer_bits == 32)
+        LLVMSetDataLayout(module, I386_LAYOUT);
+    LLVMSetFunctionCallConv(job->kernel, LLVMCCallConv);
+}
+
+static void remove_string_attribute(LLVMValueRef function, const char *name)
+{
+    LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name,
+                                     (unsigned)strlen(name));
+}
+
+static void prepare_functions(LLVMModuleRef module, LLVMValueRef entry, const Plan *plan)
+{
+    FOR_FUNCTIONS (function, module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        remove_string_attribute(function, "target-features");
+        remove_string_attribute(function, "target-cpu");
+        remove_string_attribute(function, "min-legal-vector-width");
+        ir_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+        ir_add_attribute(function, LLVMAttributeFunctionIndex, "uwtable", 2); /* for gdb and perf */
+        if (function != entry)
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+    }
+    FOR_EACH (region, &plan->regions) {
+        LLVMValueRef functions[] = {region->scalar, region->full, region->partial};
+        for (size_t index = 0; index < COUNT_OF(functions) && !plan->for_debugging; index++)
+            if (functions[index] != NULL)
+                ir_add_attribute(functions[index], LLVMAttributeFunctionIndex, "alwaysinline", 0);
+    }
+}
+
+/* A block that enqueues itself has declared the symbol already. */
+static void export_as(const CpuJob *job, LLVMValueRef value, const char *symbol)
+{
+    Text name = {0};
+    text_format(&name, "%s%s", symbol, job->symbol_suffix != NULL ? job->symbol_suffix : "");
+    LLVMValueRef declared = LLVMGetNamedGlobal(LLVMGetGlobalParent(value), text_string(&name));
+    if (declared != NULL) {
+        LLVMReplaceAllUsesWith(declared, LLVMConstPointerCast(value, LLVMTypeOf(declared)));
+        LLVMDeleteGlobal(declared);
+    }
+    ir_rename(value, text_string(&name));
+    LLVMSetVisibility(value, LLVMProtectedVisibility);
+    text_free(&name);
+}
+
+static LLVMValueRef add_description(LLVMModuleRef module, const Plan *plan)
+{
+    CpuCode code = describe_code(plan);
+    LLVMValueRef bytes = LLVMConstStringInContext2(LLVMGetModuleContext(module),
+                                                   (const char *)&code, sizeof code, true);
+    LLVMValueRef description = LLVMAddGlobal(module, LLVMTypeOf(bytes), "");
+    LLVMSetInitializer(description, bytes);
+    LLVMSetGlobalConstant(description, true);
+    LLVMSetAlignment(description, sizeof(uint64_t));
+    return description;
+}
+
+/* Debuggers and profilers show the function that does the work under the kernel's name. The
+ * exported entry point only jumps to it. */
+static LLVMValueRef add_entry(LLVMValueRef tiles, LLVMValueRef kernel, const Plan *plan)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(tiles);
+    Text name = {0};
+    text_add(&name, ir_name(kernel));
+    LLVMDeleteFunction(kernel);
+    ir_rename(plan->for_debugging ? plan->regions.items[0].scalar : tiles, text_string(&name));
+    text_free(&name);
+    ir_add_attribute(tiles, LLVMAttributeFunctionIndex, "noinline", 0);
+
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMValueRef entry = LLVMAddFunction(module, "", LLVMGlobalGetValueType(tiles));
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, entry, ""));
+    LLVMValueRef *arguments = (LLVMValueRef *)allocate(LLVMCountParams(entry), sizeof *arguments);
+    LLVMGetParams(entry, arguments);
+    LLVMSetTailCall(ir_call(builder, tiles, arguments), true);
+    LLVMBuildRetVoid(builder);
+    free((void *)arguments);
+    LLVMDisposeBuilder(builder);
+    return entry;
+}
+
+static bool emit(LLVMModuleRef module, LLVMTargetMachineRef machine, CpuOutput output, Text *code,
+                 Text *log)
+{
+    if (output == CPU_OUTPUT_IR) {
+        ir_print(module, code);
+        return ir_verify(module, log);
+    }
+    char *error = NULL;
+    LLVMMemoryBufferRef buffer;
+    if (LLVMTargetMachineEmitToMemoryBuffer(
+            machine, module, output == CPU_OUTPUT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile,
+            &error, &buffer)) {
+        text_format(log, "error: %s\n", error);
+        LLVMDisposeMessage(error);
+        return false;
+    }
+    text_add_bytes(code, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    LLVMDisposeMemoryBuffer(buffer);
+    return true;
+}
+
+static void optimize(LLVMModuleRef module, const CpuJob *job, const Plan *plan,
+                     LLVMTargetMachineRef machine)
+{
+    if (plan->for_debugging || !job->optimize) {
+        ir_run_passes(module, "always-inline,globaldce", machine);
+        return;
+    }
+    if (plan->keeps_calls)
+        ir_run_passes(module, callee_passes, machine);
+    ir_run_passes(module, plan->layout.width == 1 ? scalar_passes : vector_passes, machine);
+}
+
+static bool check_target(CpuTarget target, Text *log)
+{
+    bool width_is_known =
+        target.width <= 1 || target.width == 4 || target.width == 8 || target.width == 16;
+    if (!width_is_known)
+        text_format(log, "error: a packet has 1, 4, 8 or 16 work-items, not %u\n", target.width);
+    if (target.level >= COUNT_OF(levels))
+        text_format(log, "error: unknown instruction set level %u\n", target.level);
+    return width_is_known && target.level < COUNT_OF(levels);
+}
+
+bool cpu_compile(const CpuJob *job, Text *code, Text *report, Text *log)
+{
+    if (!check_target(job->target, log))
+        return false;
+    LLVMModuleRef module = LLVMGetGlobalParent(job->kernel);
+    LLVMTargetMachineRef machine =
+        create_machine(job, job->optimize && LLVMGetSubprogram(job->kernel) == NULL);
+    retarget(job, machine);
+
+    PlanRequest request = {.kernel = job->kernel,
+                           .variant = job->variant,
+                           .unit = levels[job->target.level].unit,
+                           .width = job->target.width,
+                           .has_fma = job->target.level >= CPU_LEVEL_AVX2,
+                           .optimize = job->optimize,
+                           .machine = machine,
+                           .report = report};
+    if (job->target.pointer_bits == 32)
+        request.unit.register_count = 8;
+    Plan plan = make_plan(&request);
+    LLVMValueRef entry =
+        add_entry(build_tile_loop(&plan, job->kernel, job->argument_offsets), job->kernel, &plan);
+    export_as(job, entry, CPU_ENTRY_SYMBOL);
+    export_as(job, add_description(module, &plan), CPU_CODE_SYMBOL);
+    prepare_functions(module, entry, &plan);
+    lower_for_x86(module, job->target.level);
+
+    /* A fault of the vectorizer must end as a failed build, not as wrong code. */
+    bool made = ir_verify(module, log);
+    if (made)
+        optimize(module, job, &plan, machine);
+    made = made && emit(module, machine, job->output, code, log);
+    plan_free(&plan);
+    LLVMDisposeTargetMachine(machine);
+    return made;
+}

@@ -1,0 +1,13 @@
+/* The last of the primitives, which only x86 gives a meaning. */
+#ifndef CLEAT_COMPILER_TARGETS_CPU_LOWER_H
+#define CLEAT_COMPILER_TARGETS_CPU_LOWER_H
+
+#include <llvm-c/Types.h>
+
+#include "abi/variant.h"
+
+/* Replaces calls to the driver and reciprocal square roots, and removes locks and fences that only
+ * the work-items of one group would notice. */
+void lower_for_x86(LLVMModuleRef module, CpuLevel level);
+
+#endif
