@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass
 
 from . import memory, statements
-from .expressions import (INDEX_TYPES, INTEGERS, condition, confined, element, expression, index,
-                          random_type, reshape, small_variable)
+from .expressions import (INDEX_TYPES, INTEGERS, affine, condition, confined, element, expression,
+                          index, random_type, reshape, small_variable)
 from .ids import declare_ids
 from .scope import Place, Scope, constant_place
 from .values import DOUBLE, FLOAT, INT, UCHAR, UINT, Type, Value, arithmetic, cast, storable
@@ -20,6 +20,8 @@ MAX_TRIPS = 150
 def sequence(scope, count):
     lines = []
     for _ in range(count):
+        if scope.chance(0.2):
+            lines += statements.barrier(scope) or []
         scope.program.budget -= 1
         room = scope.program.budget > 0 and scope.depth < MAX_DEPTH
         lines += scope.try_each(FORMS if room else SIMPLE_FORMS)
@@ -37,13 +39,19 @@ def block(scope, sizes=(1, 1, 2, 2, 3, 4)):
 
 def enter(scope, trips=1):
     """The scope of a new construct, and whether its conditions are uniform."""
-    uniform = scope.chance(0.55 if scope.convergent and scope.program.uses_barriers else 0.35)
-    return scope.nested(uniform and scope.chance(0.8), trips), uniform
+    uniform = scope.chance(0.6 if scope.convergent and scope.program.uses_barriers else 0.25)
+    return scope.nested(uniform and scope.chance(0.9), trips), uniform
+
+
+def likely(scope, uniform):
+    """A condition that holds more often than not, so that deeply nested code still runs."""
+    parts = [condition(scope, uniform, depth) for depth in range(scope.pick([1, 2, 2, 3]))]
+    return f"({' || '.join(parts)})"
 
 
 def branch(scope):
     inner, uniform = enter(scope)
-    lines = [f"if {condition(scope, uniform)} {{"] + block(inner)
+    lines = [f"if {likely(scope, uniform)} {{"] + block(inner)
     while scope.chance(0.15):
         lines += [f"}} else if {condition(scope, inner.convergent)} {{"] + block(inner)
     if scope.chance(0.45):
@@ -64,10 +72,11 @@ def leading_items(scope):
 def switch(scope):
     inner, uniform = enter(scope)
     inner.allow_jump("break", "break;")
-    labels = [f"case {number}:" for number in scope.random.sample(range(7), scope.pick([2, 3, 4]))]
+    labels = [f"case {number}:" for number in scope.random.sample(range(5), scope.pick([2, 3, 4]))]
     if scope.chance(0.7):
         labels.insert(scope.random.randint(0, len(labels)), "default:")
-    lines = [f"switch ({confined(scope, expression(scope, INT, uniform, 1), 8)}) {{"]
+    selector = expression(scope, INT, uniform, 1) if scope.chance(0.5) else affine(scope, uniform)
+    lines = [f"switch ({confined(scope, selector, 5)}) {{"]
     for label in labels:
         lines += [label + " {"] + block(inner, (1, 1, 2)) + ["break;"] * scope.chance(0.7) + ["}"]
     return lines + ["}"]
@@ -90,7 +99,7 @@ def counted_loop(scope):
     name, kind = scope.name("i"), scope.pick(INDEX_TYPES)
     bound = expression(scope, scope.pick(INTEGERS), uniform, 1)
     bound = cast(confined(scope, bound, trips + 1), kind)
-    if scope.chance(0.4):
+    if scope.chance(0.6 if uniform else 0.2):
         bound = scope.number(trips, kind)
     start, step = small_variable(scope, uniform), scope.pick([1, 2, 16, 50])
     forms = [(kind, f"0; {name} < {bound}; {name}++", 0, trips - 1)] * 3 + [
@@ -109,7 +118,7 @@ def counted_loop(scope):
 
 
 def add_counter(scope, inner, trips):
-    """A count of trips that outlives its loop, which work-items may leave at different counts."""
+    """A count of trips that outlives its loop, where it may differ between work-items."""
     name = scope.name("k")
     for each in scope, inner:
         each.places.append(constant_place(name, Value(name, INT, 0, trips + 1), inner.convergent))
@@ -118,7 +127,7 @@ def add_counter(scope, inner, trips):
 
 def open_loop(scope):
     inner, uniform, trips = enter_loop(scope)
-    test = f"({condition(scope, uniform)} || {condition(scope, uniform, 0)})"
+    test = likely(scope, uniform)
     name = add_counter(scope, inner, trips)
     first, last = scope.pick([(f"while ({name}++ < {trips} && {test}) {{", "}"),
                               (f"for (; {name} < {trips}; {name}++) {{", "}"),
@@ -151,12 +160,9 @@ def jump(scope):
     if not targets:
         return None
     target, modes = scope.pick(targets), scope.program.modes
-    uniform = target.convergent or scope.chance(0.2)
+    uniform = target.convergent or scope.chance(0.1)
     inner = scope.nested(target.convergent)
-    test = condition(scope, uniform)
-    if scope.chance(0.5):  # less often true, so that what follows still runs
-        test = f"({test} && {condition(scope, uniform, 0)})"
-    lines = [f"if {test} {{"] + (block(inner, (1,)) if scope.chance(0.3) else [])
+    lines = [f"if (!{likely(scope, uniform)}) {{"] + (block(inner, (1,)) if scope.chance(0.3) else [])
     lines += memory.barrier_to(inner, target.modes)
     value = target.returned and statements.stored_value(inner, target.returned, False, 1)
     scope.program.modes = modes
@@ -253,5 +259,5 @@ def call(scope):
 
 
 SIMPLE_FORMS = statements.FORMS
-FORMS = {**SIMPLE_FORMS, branch: 15, leading_items: 2, switch: 2.5, counted_loop: 7, open_loop: 5,
+FORMS = {**SIMPLE_FORMS, branch: 15, leading_items: 4, switch: 2.5, counted_loop: 7, open_loop: 5,
          goto_loop: 1, goto_block: 1.5, jump: 18, float_chain: 1, call: 2}

@@ -31,7 +31,8 @@ def small_variable(scope, uniform):
     """An id, a loop counter or a constant made from them."""
     found = [place for place in scope.places
              if place.range and place.type.kind != "f" and (place.uniform or not uniform)]
-    favoured = found[-3:] + [place for place in found if place.text in ("x", "id", "lx", "lid")] * 2
+    favoured = [place for place in found[-3:] if place.text not in ("few", "many")] * 2
+    favoured += [place for place in found if place.text in ("x", "id", "lx", "lid")] * 2
     return scope.pick(found + favoured).at() if found else scope.number(scope.pick([0, 1, 5]))
 
 
@@ -135,8 +136,8 @@ def condition(scope, uniform, depth=2):
         bits = expression(scope, scope.pick(INTEGERS), uniform, depth - 1)
         return f"(({bits} & {scope.pick([1, 1, 2, 3, 4, 7, 24])}) {scope.pick(['==', '!='])} 0)"
     kind = random_type(scope, 0.1)
-    left, right = (expression(scope, kind, uniform, depth - 1) for _ in "lr")
-    test = f"({left} {scope.pick(COMPARISONS[:-1])} {right})"
+    left, right = (read(scope, kind, uniform, 0), expression(scope, kind, uniform, depth - 1))
+    test = f"({left} {scope.pick(COMPARISONS[:5])} {right})"
     return test if kind.lanes == 1 else f"({scope.pick(['any', 'all'])}{test} != 0)"
 
 

@@ -259,4 +259,4 @@ def collective(scope):
 DECLARATIONS = {declare_variable: 6, declare_constant: 2, declare_array: 1.5, declare_record: 0.6,
                 declare_pointer: 0.8, declare_window: 0.6}
 FORMS = {**DECLARATIONS, assign: 22, observe: 5, copy_record: 1, move_pointer: 2, atomic: 3,
-         through_generic_pointer: 1, barrier: 9, exchange: 3, tree: 1, collective: 6}
+         through_generic_pointer: 1, barrier: 9, exchange: 6, tree: 2, collective: 6}
