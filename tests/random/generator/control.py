@@ -162,7 +162,9 @@ def jump(scope):
     target, modes = scope.pick(targets), scope.program.modes
     uniform = target.convergent or scope.chance(0.1)
     inner = scope.nested(target.convergent)
-    lines = [f"if (!{likely(scope, uniform)}) {{"] + (block(inner, (1,)) if scope.chance(0.3) else [])
+    lines = [f"if (!{likely(scope, uniform)}) {{"]
+    if scope.chance(0.3):
+        lines += block(inner, (1,))
     lines += memory.barrier_to(inner, target.modes)
     value = target.returned and statements.stored_value(inner, target.returned, False, 1)
     scope.program.modes = modes
