@@ -35,4 +35,8 @@ void *answer_created(void *object, cl_int status, cl_int *errcode_ret);
 cl_int answer_retain(void *handle, ObjectKind kind);
 cl_int answer_release(void *handle, ObjectKind kind);
 
+/* The rest of a clSet*DestructorCallback call, once its handle is known to be good. */
+cl_int answer_farewell(cl_context context, FarewellList *list, FarewellFunction *function,
+                       void *user_data);
+
 #endif

@@ -11,14 +11,24 @@ struct _cl_context {
     Object object;
     Device **devices; /* distinct, and retained */
     cl_uint device_count;
-    cl_context_properties *properties;
-    size_t properties_size; /* in bytes */
+    PropertyList properties;
     ContextNotify *notify;
     void *user_data;
     FarewellList farewells;
+
+    /* Under LOCK_OBJECTS. */
+    cl_command_queue *default_queues; /* on each device; not retained */
+    void *svm_blocks;                 /* a tree of search.h */
 };
+
+/* Repeated devices count once. NULL if memory ran out. */
+Context *context_create(Device *const *devices, cl_uint count, const PropertyList *properties,
+                        ContextNotify *notify, void *user_data);
 
 /* The device's place in `devices`, or -1. It never reads `device`, so any handle may be passed. */
 int context_device_index(const Context *context, const Device *device);
+
+/* The largest allocation that any of its devices allows. */
+cl_ulong context_max_allocation(const Context *context);
 
 #endif

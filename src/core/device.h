@@ -5,6 +5,7 @@
 #include "abi/message.h"
 #include "base/text.h"
 #include "core/object.h"
+#include "core/property_list.h"
 
 typedef struct _cl_device_id Device;
 typedef struct Command Command;
@@ -24,6 +25,8 @@ typedef struct DeviceHooks {
     /* No command that uses the code is unfinished. */
     void (*unload_code)(Device *device, LoadedCode *code);
 
+    /* A zeroed block for program-scope variables, which `initializer`, unless it is NULL, has
+     * filled as one work-item. NULL if memory ran out. */
     void *(*create_globals)(Device *device, size_t size, size_t alignment, LoadedCode *initializer);
     void (*free_globals)(Device *device, void *globals);
 
@@ -34,6 +37,9 @@ typedef struct DeviceHooks {
      * The command lists every memory object that it touches, so a device with memory of its own can
      * bring them over first. */
     cl_int (*execute)(Device *device, Command *command);
+
+    /* In megahertz. Asked for only when the application does, as finding out may be slow. */
+    cl_uint (*clock_rate)(const Device *device);
 } DeviceHooks;
 
 /* What differs between devices, with the types that clGetDeviceInfo gives. */
@@ -44,7 +50,6 @@ typedef struct DeviceTraits {
     cl_uint vendor_id;
     cl_uchar uuid[CL_UUID_SIZE_KHR];
     cl_uint compute_units;
-    cl_uint clock_megahertz;
     cl_uint vector_bytes;
     cl_uint cache_line_size;
     cl_ulong cache_size;
@@ -53,22 +58,34 @@ typedef struct DeviceTraits {
     cl_ulong local_memory_size;
     cl_device_local_mem_type local_memory_type;
     cl_bool shares_host_memory;
+    cl_device_svm_capabilities svm;
     cl_device_exec_capabilities execution;
     size_t max_group_size;
     size_t sub_group_size;
 } DeviceTraits;
 
-enum { DEVICE_MAX_PARAMETER_SIZE = 4096 };
+/* The limits that all devices share. */
+enum {
+    DEVICE_MAX_PARAMETER_SIZE = 4096,
+    DEVICE_ALIGNMENT = 128, /* of buffers and sub-buffers: the size of a long16 */
+    DEVICE_MAX_IMAGE_2D_SIDE = 1 << 15,
+    DEVICE_MAX_IMAGE_3D_SIDE = 1 << 11,
+    DEVICE_MAX_IMAGE_LAYERS = 1 << 11,
+    DEVICE_MAX_IMAGE_BUFFER_PIXELS = 1 << 27,
+    DEVICE_MAX_PIPE_PACKET_SIZE = 1 << 16,
+    DEVICE_PREFERRED_QUEUE_SIZE = 1 << 22,
+    DEVICE_MAX_QUEUE_SIZE = 1 << 26,
+    DEVICE_MAX_EVENTS = 1 << 16,
+};
 
 struct _cl_device_id {
     Object object;
     const DeviceHooks *hooks;
     DeviceTraits traits;
-    Target target;  /* what the compiler builds for */
-    Device *root;   /* itself, unless it is a sub-device; the two run the same code */
-    Device *parent; /* NULL unless it is a sub-device */
-    cl_device_partition_property *partition; /* how the parent was divided */
-    size_t partition_size;                   /* in bytes */
+    Target target;          /* what the compiler builds for */
+    Device *root;           /* itself, unless it is a sub-device; the two run the same code */
+    Device *parent;         /* NULL unless it is a sub-device */
+    PropertyList partition; /* how the parent was divided */
 };
 
 #endif

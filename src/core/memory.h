@@ -2,9 +2,22 @@
 #ifndef CLEAT_CORE_MEMORY_H
 #define CLEAT_CORE_MEMORY_H
 
+#include "abi/image.h"
+#include "base/array.h"
 #include "core/context.h"
+#include "core/storage.h"
+#include "core/svm.h"
 
 typedef struct _cl_mem Memory;
+
+/* As in an ImageDescriptor, missing sides are 1, and the layers of any array are its third side. */
+typedef struct Image {
+    cl_image_format format;
+    size_t pixel_size;
+    size_t sides[3];
+    size_t row_pitch;
+    size_t slice_pitch;
+} Image;
 
 struct _cl_mem {
     Object object;
@@ -12,14 +25,39 @@ struct _cl_mem {
     cl_mem_object_type type;
     cl_mem_flags flags; /* with what it inherits from its parent */
     size_t size;
-    char *data; /* its bytes in host memory */
+    char *data;             /* its bytes in host memory */
+    Storage storage;        /* empty if they are the application's or its parent's */
+    Memory *parent;         /* retained: what a sub-buffer or an image was made from */
+    size_t origin;          /* within the parent */
+    bool has_property_list; /* which can only be empty */
+    FarewellList farewells;
+    ARRAY_OF(void *) mappings; /* under LOCK_OBJECTS */
 
-    /* What a kernel on the host receives: `data` for a buffer, else the address of a descriptor. */
+    /* What a kernel on the host receives: `data`, but for an image the address of `descriptor`. */
     void *kernel_address;
     uint32_t format_word; /* of an image: see abi/image.h */
+    Image image;
+    ImageDescriptor descriptor;
 };
 
-/* The size of the SVM allocation of `context` that holds `pointer`, or 0 if none does. */
-size_t svm_block_size(Context *context, const void *pointer);
+/* An object whose bytes are the application's if `flags` say so, and else new and undefined. Both
+ * return NULL if memory ran out. */
+Memory *memory_create(Context *context, cl_mem_object_type type, cl_mem_flags flags, size_t size,
+                      void *host_pointer);
+Memory *memory_create_view(Memory *parent, cl_mem_object_type type, cl_mem_flags flags,
+                           size_t origin, size_t size);
+
+/* Gives a new image its layout. */
+void memory_describe_image(Memory *memory, const Image *image);
+
+static inline bool memory_is_image(const Memory *memory)
+{
+    return memory->type != CL_MEM_OBJECT_BUFFER && memory->type != CL_MEM_OBJECT_PIPE;
+}
+
+/* The pointers that maps have returned and unmaps have not yet taken back. */
+bool memory_add_mapping(Memory *memory, void *pointer);
+bool memory_remove_mapping(Memory *memory, void *pointer);
+size_t memory_count_mappings(Memory *memory);
 
 #endif

@@ -39,6 +39,27 @@ void object_release(void *handle)
     object->destroy(object);
 }
 
+/* Adds `change` to the count, unless the count is `unless`. */
+static bool change_count(Object *object, unsigned change, unsigned unless)
+{
+    unsigned count = atomic_load(&object->references);
+    while (count != unless) {
+        if (atomic_compare_exchange_weak(&object->references, &count, count + change))
+            return true;
+    }
+    return false;
+}
+
+void *object_try_retain(void *handle)
+{
+    return handle != NULL && change_count(handle, 1, 0) ? handle : NULL;
+}
+
+bool object_release_unless_last(void *handle)
+{
+    return change_count(handle, -1U, 1);
+}
+
 cl_uint object_references(const void *handle)
 {
     const Object *object = handle;

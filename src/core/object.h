@@ -23,7 +23,7 @@ typedef enum ObjectKind {
     OBJECT_PROGRAM,
     OBJECT_KERNEL,
     OBJECT_EVENT,
-    OBJECT_KIND_COUNT
+    OBJECT_INTERNAL, /* never handed to the application */
 } ObjectKind;
 
 /* Frees the object and all it holds. It runs on whichever thread lets go last. */
@@ -52,6 +52,12 @@ static inline bool object_is(const void *handle, ObjectKind kind)
 /* Both accept NULL. object_retain returns its argument. */
 void *object_retain(void *handle);
 void object_release(void *handle);
+
+/* For a pointer that holds no reference: NULL if the object is already being destroyed. */
+void *object_try_retain(void *handle);
+
+/* Releases a reference unless it is the last, so it is safe under a lock. */
+bool object_release_unless_last(void *handle);
 
 cl_uint object_references(const void *handle);
 

@@ -2,6 +2,7 @@
 #ifndef CLEAT_CORE_RANGE_H
 #define CLEAT_CORE_RANGE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Dimensions past `dimensions` have size 1 and offset 0. */
@@ -11,5 +12,16 @@ typedef struct Range {
     size_t global[3];
     size_t local[3];
 } Range;
+
+static inline bool range_is_empty(const Range *range)
+{
+    return range->global[0] == 0 || range->global[1] == 0 || range->global[2] == 0;
+}
+
+/* The work-items in a whole group, or SIZE_MAX if there are too many to count. */
+size_t range_group_size(const Range *range);
+
+/* Whether every global id fits in a size_t, and the number of work-items in 64 bits. */
+bool range_fits(const Range *range);
 
 #endif

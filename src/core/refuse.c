@@ -79,7 +79,7 @@ static const char *const code_names[] = {
 static const struct {
     const char *noun;
     cl_int code;
-} kinds[OBJECT_KIND_COUNT] = {
+} kinds[OBJECT_INTERNAL] = {
     [OBJECT_DESTROYED] = {"an object that was already destroyed", CL_INVALID_VALUE},
     [OBJECT_PLATFORM] = {"a platform", CL_INVALID_PLATFORM},
     [OBJECT_DEVICE] = {"a device", CL_INVALID_DEVICE},
@@ -118,7 +118,7 @@ static const char *describe_handle(const Object *object)
 {
     if (object == NULL)
         return "NULL";
-    if (object->dispatch != object_dispatch || (unsigned)object->kind >= OBJECT_KIND_COUNT)
+    if (object->dispatch != object_dispatch || (unsigned)object->kind >= OBJECT_INTERNAL)
         return "something that is not a live Cleat object";
     return kinds[object->kind].noun;
 }

@@ -11,8 +11,7 @@ typedef struct _cl_sampler {
     cl_addressing_mode addressing;
     cl_filter_mode filter;
     uint32_t bits; /* what a kernel receives: OpenCL C's CLK_* constants */
-    cl_sampler_properties *properties;
-    size_t properties_size; /* in bytes */
+    PropertyList properties;
 } Sampler;
 
 #endif

@@ -1,0 +1,124 @@
+/* The entry points for contexts. */
+#include "core/context.h"
+
+#include "api/platform.h"
+#include "core/refuse.h"
+
+static cl_int check_property(cl_context_properties name, cl_context_properties value)
+{
+    if (name == CL_CONTEXT_PLATFORM) {
+        /* Not dereferenced: applications pass stray numbers here. */
+        if (value != (cl_context_properties)&platform)
+            return refuse(NULL, CL_INVALID_PLATFORM,
+                          "CL_CONTEXT_PLATFORM is not the Cleat platform");
+    } else if (name == CL_CONTEXT_INTEROP_USER_SYNC) {
+        if (value != CL_TRUE && value != CL_FALSE)
+            return refuse(NULL, CL_INVALID_PROPERTY,
+                          "CL_CONTEXT_INTEROP_USER_SYNC is not a cl_bool");
+    } else {
+        return refuse(NULL, CL_INVALID_PROPERTY,
+                      "context property 0x%04zX is not supported; Cleat shares no objects with "
+                      "graphics APIs",
+                      (size_t)name);
+    }
+    return CL_SUCCESS;
+}
+
+static cl_int check_request(const cl_context_properties *properties, ContextNotify *notify,
+                            const void *user_data, PropertyList *list)
+{
+    size_t count = 0;
+    for (; properties != NULL && properties[count] != 0; count += 2) {
+        for (size_t earlier = 0; earlier < count; earlier += 2) {
+            if (properties[earlier] == properties[count])
+                return refuse(NULL, CL_INVALID_PROPERTY, "context property 0x%04zX is given twice",
+                              (size_t)properties[count]);
+        }
+        cl_int status = check_property(properties[count], properties[count + 1]);
+        if (status != CL_SUCCESS)
+            return status;
+    }
+    *list = (PropertyList){(void *)properties, (count + 1) * sizeof *properties};
+    if (notify == NULL && user_data != NULL)
+        return refuse(NULL, CL_INVALID_VALUE, "user_data is given, but pfn_notify is NULL");
+    return CL_SUCCESS;
+}
+
+static cl_int check_devices(cl_uint count, const cl_device_id *devices)
+{
+    if (devices == NULL || count == 0)
+        return refuse(NULL, CL_INVALID_VALUE, "a context needs at least one device");
+    for (cl_uint index = 0; index < count; index++) {
+        if (!object_is(devices[index], OBJECT_DEVICE))
+            return refuse_handle(devices[index], OBJECT_DEVICE);
+    }
+    return CL_SUCCESS;
+}
+
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
+                           const cl_device_id *devices, ContextNotify *notify, void *user_data,
+                           cl_int *errcode_ret)
+{
+    PropertyList list;
+    Context *context = NULL;
+    cl_int status = check_request(properties, notify, user_data, &list);
+    if (status == CL_SUCCESS)
+        status = check_devices(count, devices);
+    if (status == CL_SUCCESS &&
+        (context = context_create(devices, count, &list, notify, user_data)) == NULL)
+        status = refuse_no_memory(NULL);
+    return answer_created(context, status, errcode_ret);
+}
+
+cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
+                                   ContextNotify *notify, void *user_data, cl_int *errcode_ret)
+{
+    PropertyList list;
+    Device *devices[MAX_DEVICES];
+    cl_uint count = 0;
+    cl_int status = check_request(properties, notify, user_data, &list);
+    if (status == CL_SUCCESS)
+        status = platform_find_devices(type, devices, &count);
+    if (status != CL_SUCCESS)
+        return answer_created(NULL, status, errcode_ret);
+    return clCreateContext(properties, count, devices, notify, user_data, errcode_ret);
+}
+
+cl_int clRetainContext(cl_context context)
+{
+    return answer_retain(context, OBJECT_CONTEXT);
+}
+
+cl_int clReleaseContext(cl_context context)
+{
+    return answer_release(context, OBJECT_CONTEXT);
+}
+
+cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t capacity, void *value,
+                        size_t *size_ret)
+{
+    if (!object_is(context, OBJECT_CONTEXT))
+        return refuse_handle(context, OBJECT_CONTEXT);
+    Query query = {context, name, capacity, value, size_ret};
+    switch (name) {
+    case CL_CONTEXT_REFERENCE_COUNT:
+        return answer_uint(&query, object_references(context));
+    case CL_CONTEXT_NUM_DEVICES:
+        return answer_uint(&query, context->device_count);
+    case CL_CONTEXT_DEVICES:
+        return answer_bytes(&query, (const void *)context->devices,
+                            context->device_count * sizeof(Device *));
+    case CL_CONTEXT_PROPERTIES:
+        return answer_bytes(&query, context->properties.items, context->properties.size);
+    default:
+        return answer_unknown(&query);
+    }
+}
+
+cl_int clSetContextDestructorCallback(cl_context context, void (*notify)(cl_context, void *),
+                                      void *user_data)
+{
+    if (!object_is(context, OBJECT_CONTEXT))
+        return refuse_handle(context, OBJECT_CONTEXT);
+    return answer_farewell(context, &context->farewells, (FarewellFunction *)notify, user_data);
+}

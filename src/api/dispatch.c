@@ -1,0 +1,193 @@
+/* Lists every entry point: for the loader, and by name for extensions. */
+#include "api/dispatch.h"
+
+#include <string.h>
+
+#include "api/absent.h"
+#include "api/platform.h"
+
+#define SLOT(name) .listed.name = name
+#define ABSENT(name, function) .listed.name = (void *)function
+
+const DispatchTable dispatch_table = {
+    .listed.clGetPlatformIDs = clIcdGetPlatformIDsKHR,
+    SLOT(clGetPlatformInfo),
+    SLOT(clGetDeviceIDs),
+    SLOT(clGetDeviceInfo),
+    SLOT(clCreateContext),
+    SLOT(clCreateContextFromType),
+    SLOT(clRetainContext),
+    SLOT(clReleaseContext),
+    SLOT(clGetContextInfo),
+    SLOT(clCreateCommandQueue),
+    SLOT(clRetainCommandQueue),
+    SLOT(clReleaseCommandQueue),
+    SLOT(clGetCommandQueueInfo),
+    SLOT(clSetCommandQueueProperty),
+    SLOT(clCreateBuffer),
+    SLOT(clCreateImage2D),
+    SLOT(clCreateImage3D),
+    SLOT(clRetainMemObject),
+    SLOT(clReleaseMemObject),
+    SLOT(clGetSupportedImageFormats),
+    SLOT(clGetMemObjectInfo),
+    SLOT(clGetImageInfo),
+    SLOT(clCreateSampler),
+    SLOT(clRetainSampler),
+    SLOT(clReleaseSampler),
+    SLOT(clGetSamplerInfo),
+    SLOT(clCreateProgramWithSource),
+    SLOT(clCreateProgramWithBinary),
+    SLOT(clRetainProgram),
+    SLOT(clReleaseProgram),
+    SLOT(clBuildProgram),
+    SLOT(clUnloadCompiler),
+    SLOT(clGetProgramInfo),
+    SLOT(clGetProgramBuildInfo),
+    SLOT(clCreateKernel),
+    SLOT(clCreateKernelsInProgram),
+    SLOT(clRetainKernel),
+    SLOT(clReleaseKernel),
+    SLOT(clSetKernelArg),
+    SLOT(clGetKernelInfo),
+    SLOT(clGetKernelWorkGroupInfo),
+    SLOT(clWaitForEvents),
+    SLOT(clGetEventInfo),
+    SLOT(clRetainEvent),
+    SLOT(clReleaseEvent),
+    SLOT(clGetEventProfilingInfo),
+    SLOT(clFlush),
+    SLOT(clFinish),
+    SLOT(clEnqueueReadBuffer),
+    SLOT(clEnqueueWriteBuffer),
+    SLOT(clEnqueueCopyBuffer),
+    SLOT(clEnqueueReadImage),
+    SLOT(clEnqueueWriteImage),
+    SLOT(clEnqueueCopyImage),
+    SLOT(clEnqueueCopyImageToBuffer),
+    SLOT(clEnqueueCopyBufferToImage),
+    SLOT(clEnqueueMapBuffer),
+    SLOT(clEnqueueMapImage),
+    SLOT(clEnqueueUnmapMemObject),
+    SLOT(clEnqueueNDRangeKernel),
+    SLOT(clEnqueueTask),
+    SLOT(clEnqueueNativeKernel),
+    SLOT(clEnqueueMarker),
+    SLOT(clEnqueueWaitForEvents),
+    SLOT(clEnqueueBarrier),
+    SLOT(clGetExtensionFunctionAddress),
+    SLOT(clSetEventCallback),
+    SLOT(clCreateSubBuffer),
+    SLOT(clSetMemObjectDestructorCallback),
+    SLOT(clCreateUserEvent),
+    SLOT(clSetUserEventStatus),
+    SLOT(clEnqueueReadBufferRect),
+    SLOT(clEnqueueWriteBufferRect),
+    SLOT(clEnqueueCopyBufferRect),
+    SLOT(clCreateSubDevices),
+    SLOT(clRetainDevice),
+    SLOT(clReleaseDevice),
+    SLOT(clCreateImage),
+    SLOT(clCreateProgramWithBuiltInKernels),
+    SLOT(clCompileProgram),
+    SLOT(clLinkProgram),
+    SLOT(clUnloadPlatformCompiler),
+    SLOT(clGetKernelArgInfo),
+    SLOT(clEnqueueFillBuffer),
+    SLOT(clEnqueueFillImage),
+    SLOT(clEnqueueMigrateMemObjects),
+    SLOT(clEnqueueMarkerWithWaitList),
+    SLOT(clEnqueueBarrierWithWaitList),
+    SLOT(clGetExtensionFunctionAddressForPlatform),
+    SLOT(clCreateCommandQueueWithProperties),
+    SLOT(clCreatePipe),
+    SLOT(clGetPipeInfo),
+    SLOT(clSVMAlloc),
+    SLOT(clSVMFree),
+    SLOT(clEnqueueSVMFree),
+    SLOT(clEnqueueSVMMemcpy),
+    SLOT(clEnqueueSVMMemFill),
+    SLOT(clEnqueueSVMMap),
+    SLOT(clEnqueueSVMUnmap),
+    SLOT(clCreateSamplerWithProperties),
+    SLOT(clSetKernelArgSVMPointer),
+    SLOT(clSetKernelExecInfo),
+    .listed.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
+    SLOT(clCloneKernel),
+    SLOT(clCreateProgramWithIL),
+    SLOT(clEnqueueSVMMigrateMem),
+    SLOT(clGetDeviceAndHostTimer),
+    SLOT(clGetHostTimer),
+    SLOT(clGetKernelSubGroupInfo),
+    SLOT(clSetDefaultDeviceCommandQueue),
+    SLOT(clSetProgramReleaseCallback),
+    SLOT(clSetProgramSpecializationConstant),
+    SLOT(clCreateBufferWithProperties),
+    SLOT(clCreateImageWithProperties),
+    SLOT(clSetContextDestructorCallback),
+#ifdef CL_VERSION_3_1
+    .listed.clGetKernelSuggestedLocalWorkSize = (void *)clGetKernelSuggestedLocalWorkSize,
+#endif
+    .suggested_local_size = clGetKernelSuggestedLocalWorkSize,
+
+    ABSENT(clCreateFromGLBuffer, absent_gl_buffer),
+    ABSENT(clCreateFromGLTexture2D, absent_gl_texture),
+    ABSENT(clCreateFromGLTexture3D, absent_gl_texture),
+    ABSENT(clCreateFromGLRenderbuffer, absent_gl_buffer),
+    ABSENT(clGetGLObjectInfo, absent_gl_query),
+    ABSENT(clGetGLTextureInfo, absent_gl_query),
+    ABSENT(clEnqueueAcquireGLObjects, absent_gl_command),
+    ABSENT(clEnqueueReleaseGLObjects, absent_gl_command),
+    ABSENT(clGetGLContextInfoKHR, absent_call),
+    ABSENT(clGetDeviceIDsFromD3D10KHR, absent_call),
+    ABSENT(clCreateFromD3D10BufferKHR, absent_object),
+    ABSENT(clCreateFromD3D10Texture2DKHR, absent_object),
+    ABSENT(clCreateFromD3D10Texture3DKHR, absent_object),
+    ABSENT(clEnqueueAcquireD3D10ObjectsKHR, absent_call),
+    ABSENT(clEnqueueReleaseD3D10ObjectsKHR, absent_call),
+    ABSENT(clCreateSubDevicesEXT, absent_call),
+    ABSENT(clRetainDeviceEXT, absent_call),
+    ABSENT(clReleaseDeviceEXT, absent_call),
+    ABSENT(clCreateEventFromGLsyncKHR, absent_gl_event),
+    ABSENT(clCreateFromGLTexture, absent_gl_texture),
+    ABSENT(clGetDeviceIDsFromD3D11KHR, absent_call),
+    ABSENT(clCreateFromD3D11BufferKHR, absent_object),
+    ABSENT(clCreateFromD3D11Texture2DKHR, absent_object),
+    ABSENT(clCreateFromD3D11Texture3DKHR, absent_object),
+    ABSENT(clCreateFromDX9MediaSurfaceKHR, absent_object),
+    ABSENT(clEnqueueAcquireD3D11ObjectsKHR, absent_call),
+    ABSENT(clEnqueueReleaseD3D11ObjectsKHR, absent_call),
+    ABSENT(clGetDeviceIDsFromDX9MediaAdapterKHR, absent_call),
+    ABSENT(clEnqueueAcquireDX9MediaSurfacesKHR, absent_call),
+    ABSENT(clEnqueueReleaseDX9MediaSurfacesKHR, absent_call),
+    ABSENT(clCreateFromEGLImageKHR, absent_egl_image),
+    ABSENT(clEnqueueAcquireEGLObjectsKHR, absent_call),
+    ABSENT(clEnqueueReleaseEGLObjectsKHR, absent_call),
+    ABSENT(clCreateEventFromEGLSyncKHR, absent_egl_event),
+};
+
+static const struct {
+    const char *name;
+    void *function;
+} named_functions[] = {
+    {"clIcdGetPlatformIDsKHR", (void *)clIcdGetPlatformIDsKHR},
+    {"clGetPlatformInfo", (void *)clGetPlatformInfo}, /* ocl-icd asks for it this way */
+    {"clCreateCommandQueueWithPropertiesKHR", (void *)clCreateCommandQueueWithProperties},
+    {"clCreateProgramWithILKHR", (void *)clCreateProgramWithIL},
+    {"clGetKernelSubGroupInfoKHR", (void *)clGetKernelSubGroupInfo},
+    {"clGetKernelSuggestedLocalWorkSizeKHR", (void *)clGetKernelSuggestedLocalWorkSize},
+};
+
+EXPORTED void *clGetExtensionFunctionAddress(const char *name)
+{
+    for (size_t index = 0; name != NULL && index < COUNT_OF(named_functions); index++) {
+        if (strcmp(name, named_functions[index].name) == 0)
+            return named_functions[index].function;
+    }
+    return NULL;
+}
+
+EXPORTED void *clGetExtensionFunctionAddressForPlatform(cl_platform_id handle, const char *name)
+{
+    return is_the_platform(handle) ? clGetExtensionFunctionAddress(name) : NULL;
+}

@@ -1,0 +1,18 @@
+/* The queries that list extensions, language features and intermediate languages. */
+#ifndef CLEAT_API_EXTENSIONS_H
+#define CLEAT_API_EXTENSIONS_H
+
+#include "api/answer.h"
+#include "core/device.h"
+
+/* The extensions that all of the devices have. */
+cl_int answer_extension_names(const Query *query, Device *const *devices, cl_uint count);
+cl_int answer_extension_versions(const Query *query, Device *const *devices, cl_uint count);
+
+/* Whether a device has the extension or feature. NULL names what every device has. */
+bool device_offers(const Device *device, const char *name);
+
+/* Answers a device's query about OpenCL C or SPIR-V, and refuses any other. */
+cl_int answer_language_query(const Query *query, const Device *device);
+
+#endif

@@ -1,0 +1,135 @@
+/* Validates and submits commands. */
+#include "api/order.h"
+
+#include "core/refuse.h"
+
+cl_int check_host_queue(const Queue *queue)
+{
+    if (!object_is(queue, OBJECT_QUEUE))
+        return refuse_handle(queue, OBJECT_QUEUE);
+    if (queue_has(queue, CL_QUEUE_ON_DEVICE))
+        return refuse(queue->context, CL_INVALID_COMMAND_QUEUE,
+                      "only kernels can use a device queue");
+    return CL_SUCCESS;
+}
+
+cl_int check_events(Context *context, WaitList list, cl_int invalid)
+{
+    for (cl_uint index = 0; index < list.count; index++) {
+        if (!object_is(list.events[index], OBJECT_EVENT))
+            return refuse(context, invalid, "entry %u of the list of events is not a live event",
+                          index);
+        if (list.events[index]->context != context)
+            return refuse(context, CL_INVALID_CONTEXT,
+                          "event %u of the list belongs to another context", index);
+    }
+    return CL_SUCCESS;
+}
+
+cl_int order_check(const Order *order)
+{
+    cl_int status = check_host_queue(order->queue);
+    if (status != CL_SUCCESS)
+        return status;
+    Context *context = order->queue->context;
+    if ((order->waits.count == 0) != (order->waits.events == NULL))
+        return refuse(context, CL_INVALID_EVENT_WAIT_LIST,
+                      "num_events_in_wait_list is %u, but event_wait_list is %sNULL",
+                      order->waits.count, order->waits.count == 0 ? "not " : "");
+    return check_events(context, order->waits, CL_INVALID_EVENT_WAIT_LIST);
+}
+
+cl_int order_check_memory(const Order *order, const Memory *memory)
+{
+    cl_int status = order_check(order);
+    if (status != CL_SUCCESS)
+        return status;
+    Context *context = order->queue->context;
+    if (!object_is(memory, OBJECT_MEMORY))
+        return refuse_argument(context, memory, OBJECT_MEMORY);
+    if (memory->context != context)
+        return refuse(context, CL_INVALID_CONTEXT,
+                      "the memory object and the queue belong to different contexts");
+    return CL_SUCCESS;
+}
+
+Event *order_prepare(const Order *order, size_t holds, size_t bytes)
+{
+    Event *event = event_create(order->queue, order->type);
+    if (event == NULL || command_reserve(&event->command, holds, bytes))
+        return event;
+    object_release(event);
+    return NULL;
+}
+
+cl_int report_queue_failure(Queue *queue)
+{
+    if (atomic_load_explicit(&queue->failure, memory_order_relaxed) == CL_SUCCESS)
+        return CL_SUCCESS;
+    cl_int failure = atomic_exchange(&queue->failure, CL_SUCCESS);
+    if (failure == CL_SUCCESS)
+        return CL_SUCCESS;
+    return refuse(queue->context, failure, "an earlier command of the queue could not run");
+}
+
+static cl_int wait_for_order(const Order *order, Event *event)
+{
+    cl_int outcome = scheduler_wait(event);
+    cl_int status = report_queue_failure(order->queue);
+    if (status == CL_SUCCESS && outcome < 0)
+        return refuse(order->queue->context, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                      "the command did not run, as an event that it waited for failed");
+    return status;
+}
+
+cl_int order_submit(const Order *order, Event *event)
+{
+    Queue *queue = order->queue;
+    if (event == NULL)
+        return refuse_no_memory(queue->context);
+
+    /* Nothing else has the event yet. The scheduler, the application and this call each may. */
+    bool is_wanted = order->event_ret != NULL;
+    atomic_init(&event->object.references, 1U + is_wanted + order->is_blocking);
+    if (is_wanted) {
+        event->anchor = object_retain(queue);
+        event->is_profiled = queue_has(queue, CL_QUEUE_PROFILING_ENABLE);
+    }
+    if (!scheduler_submit(event, order->waits, order->is_blocking)) {
+        atomic_init(&event->object.references, 1);
+        object_release(event);
+        return refuse_no_memory(queue->context);
+    }
+    /* Only now, as it may point into the wait list. */
+    if (is_wanted)
+        *order->event_ret = event;
+    if (!order->is_blocking)
+        return CL_SUCCESS;
+    cl_int status = wait_for_order(order, event);
+    object_release(event);
+    return status;
+}
+
+cl_int order_copy(const Order *order, const Copy *copy)
+{
+    Event *event = order_prepare(order, 0, 0);
+    if (event != NULL)
+        command_set_copy(&event->command, copy);
+    return order_submit(order, event);
+}
+
+cl_int order_fill(const Order *order, const Fill *fill)
+{
+    Event *event = order_prepare(order, 0, 0);
+    if (event != NULL)
+        command_set_fill(&event->command, fill);
+    return order_submit(order, event);
+}
+
+cl_int order_nothing(const Order *order, Memory *const *held, size_t count)
+{
+    Event *event = order_prepare(order, count, 0);
+    for (size_t index = 0; event != NULL && index < count; index++)
+        command_hold(&event->command, held[index]);
+    return order_submit(order, event);
+}

@@ -1,0 +1,136 @@
+/* The entry points by which the loader finds the platform, and the platform its devices. */
+#include "api/platform.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+#include "api/dispatch.h"
+#include "api/extensions.h"
+#include "core/refuse.h"
+#include "core/scheduler.h"
+#include "cpu/device.h"
+
+struct _cl_platform_id platform;
+
+/* The first is the default. */
+static Device *devices[MAX_DEVICES];
+static cl_uint device_count;
+
+/* This starts no thread, and touches neither the cache nor the compiler. */
+static void start_platform(void)
+{
+    object_dispatch = &dispatch_table;
+    object_init(&platform.object, OBJECT_PLATFORM, NULL);
+    Device *cpu = cpu_device_create();
+    devices[device_count++] = cpu;
+    storage_set_budget(cpu->traits.memory_size);
+    scheduler_init(cpu->traits.compute_units);
+}
+
+static cl_int check_list_outputs(const char *noun, cl_uint capacity, const void *list,
+                                 const cl_uint *count)
+{
+    if (list == NULL && count == NULL)
+        return refuse(NULL, CL_INVALID_VALUE,
+                      "%s and num_%s are both NULL, so nothing can be returned", noun, noun);
+    if (list != NULL && capacity == 0)
+        return refuse(NULL, CL_INVALID_VALUE, "%s is not NULL, but num_entries is 0", noun);
+    return CL_SUCCESS;
+}
+
+EXPORTED cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *platforms,
+                                       cl_uint *num_platforms)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_platform);
+    cl_int status = check_list_outputs("platforms", num_entries, platforms, num_platforms);
+    if (status == CL_SUCCESS && platforms != NULL)
+        platforms[0] = &platform;
+    if (status == CL_SUCCESS && num_platforms != NULL)
+        *num_platforms = 1;
+    return status;
+}
+
+cl_version target_version(const Target *target)
+{
+    return CL_MAKE_VERSION(target->opencl_version / 100, target->opencl_version / 10 % 10, 0);
+}
+
+cl_int answer_version(const Query *query, const Target *target)
+{
+    cl_version version = target_version(target);
+    char text[64];
+    snprintf(text, sizeof text, "OpenCL %u.%u Cleat " CLEAT_VERSION, CL_VERSION_MAJOR(version),
+             CL_VERSION_MINOR(version));
+    return answer_string(query, text);
+}
+
+EXPORTED cl_int clGetPlatformInfo(cl_platform_id handle, cl_platform_info name, size_t capacity,
+                                  void *value, size_t *size_ret)
+{
+    if (!is_the_platform(handle))
+        return refuse_handle(handle, OBJECT_PLATFORM);
+    cl_uint unused = 0;
+    clIcdGetPlatformIDsKHR(0, NULL, &unused);
+
+    Query query = {NULL, name, capacity, value, size_ret};
+    switch (name) {
+    case CL_PLATFORM_PROFILE:
+        return answer_string(&query, "FULL_PROFILE");
+    case CL_PLATFORM_VERSION:
+        return answer_version(&query, &devices[0]->target);
+    case CL_PLATFORM_NUMERIC_VERSION:
+        return answer_uint(&query, target_version(&devices[0]->target));
+    case CL_PLATFORM_NAME:
+        return answer_string(&query, "Cleat");
+    case CL_PLATFORM_VENDOR:
+        return answer_string(&query, "The Cleat project");
+    case CL_PLATFORM_ICD_SUFFIX_KHR:
+        return answer_string(&query, "CLEAT");
+    case CL_PLATFORM_EXTENSIONS:
+        return answer_extension_names(&query, devices, device_count);
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
+        return answer_extension_versions(&query, devices, device_count);
+    case CL_PLATFORM_HOST_TIMER_RESOLUTION:
+        return answer_ulong(&query, 1);
+    default:
+        return answer_unknown(&query);
+    }
+}
+
+cl_int platform_find_devices(cl_device_type type, Device *found[MAX_DEVICES], cl_uint *count)
+{
+    const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
+                                 CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
+    *count = 0;
+    if (type != CL_DEVICE_TYPE_ALL && (type == 0 || (type & ~known) != 0))
+        return refuse(NULL, CL_INVALID_DEVICE_TYPE, "0x%llX is not a set of CL_DEVICE_TYPE_* bits",
+                      (unsigned long long)type);
+    for (cl_uint index = 0; index < device_count; index++) {
+        if ((type & devices[index]->traits.type) || (index == 0 && (type & CL_DEVICE_TYPE_DEFAULT)))
+            found[(*count)++] = devices[index];
+    }
+    if (*count == 0)
+        return refuse(NULL, CL_DEVICE_NOT_FOUND, "Cleat has no device of type 0x%llX here",
+                      (unsigned long long)type);
+    return CL_SUCCESS;
+}
+
+cl_int clGetDeviceIDs(cl_platform_id handle, cl_device_type type, cl_uint num_entries,
+                      cl_device_id *listed, cl_uint *num_devices)
+{
+    if (!is_the_platform(handle))
+        return refuse_handle(handle, OBJECT_PLATFORM);
+    cl_int status = check_list_outputs("devices", num_entries, (const void *)listed, num_devices);
+    if (status != CL_SUCCESS)
+        return status;
+
+    Device *found[MAX_DEVICES];
+    cl_uint count = 0;
+    status = platform_find_devices(type, found, &count);
+    for (cl_uint index = 0; listed != NULL && index < count && index < num_entries; index++)
+        listed[index] = found[index];
+    if (num_devices != NULL)
+        *num_devices = count;
+    return status;
+}

@@ -1,0 +1,116 @@
+/* What a command does, in the few forms that devices carry out. Reads, writes and copies of
+ * buffers, rectangles, images and SVM are all one Copy. */
+#ifndef CLEAT_CORE_COMMAND_H
+#define CLEAT_CORE_COMMAND_H
+
+#include "core/memory.h"
+#include "core/range.h"
+
+typedef struct _cl_command_queue Queue;
+
+/* Where a box of bytes starts, and how its rows and slices lie. */
+typedef struct Place {
+    Memory *memory; /* NULL for the application's memory, and then `offset` is an address */
+    size_t offset;
+    size_t row_pitch;
+    size_t slice_pitch;
+} Place;
+
+typedef struct Extent {
+    size_t row_bytes;
+    size_t rows;
+    size_t slices;
+} Extent;
+
+typedef struct Copy {
+    Place from;
+    Place to;
+    Extent extent;
+} Copy;
+
+enum { FILL_MAX_PATTERN = 128 };
+
+typedef struct Fill {
+    Place to;
+    Extent extent;
+    const void *pattern;
+    size_t pattern_size; /* a power of two that divides `row_bytes` */
+} Fill;
+
+typedef struct Launch {
+    Range range;
+    const LoadedCode *code;
+    const void *arguments;
+    uint64_t local_argument_bytes;
+    void *globals;
+    Queue *default_queue;     /* on the device, or NULL */
+    _Atomic(Object *) family; /* what a back end keeps for device-side enqueue; owned */
+} Launch;
+
+/* Runs on the host, whatever the device. */
+typedef struct HostCall {
+    void (*function)(void *argument);
+    void *argument;
+} HostCall;
+
+typedef enum CommandKind {
+    COMMAND_NOTHING,
+    COMMAND_COPY,
+    COMMAND_FILL,
+    COMMAND_LAUNCH,
+    COMMAND_HOST_CALL,
+} CommandKind;
+
+enum { COMMAND_OWN_HOLDS = 12, COMMAND_OWN_BYTES = 256 };
+
+struct Command {
+    CommandKind kind;
+    void **held; /* the objects that it keeps alive, with every memory object that it touches */
+    size_t held_count;
+    void *storage; /* for its copy of arguments or of a pattern; aligned to DEVICE_ALIGNMENT */
+    union {
+        Copy copy;
+        Fill fill;
+        Launch launch;
+        HostCall call;
+    };
+
+    /* Enough for most commands, which then allocate nothing. */
+    void *own_holds[COMMAND_OWN_HOLDS];
+    _Alignas(DEVICE_ALIGNMENT) char own_bytes[COMMAND_OWN_BYTES];
+};
+
+/* Makes a command that does nothing, with room for COMMAND_OWN_HOLDS and COMMAND_OWN_BYTES. */
+void command_init(Command *command);
+
+/* Makes more room in a new command. False if memory ran out. */
+bool command_reserve(Command *command, size_t holds, size_t bytes);
+
+/* Retains an object, or ignores NULL. There must be room. */
+void command_hold(Command *command, void *object);
+
+void command_set_copy(Command *command, const Copy *copy);
+
+/* Keeps a copy of the pattern. */
+void command_set_fill(Command *command, const Fill *fill);
+
+/* Whether it is sure to take less time than handing it to another thread would. */
+bool command_is_slight(const Command *command);
+
+/* Returns CL_COMPLETE or an error code. */
+cl_int command_execute(Command *command, Device *device);
+
+/* Lets go of all it holds, which may run the application's callbacks, and leaves it as new. */
+void command_clear(Command *command);
+
+static inline char *place_address(const Place *place)
+{
+    return place->memory != NULL ? place->memory->data + place->offset : (char *)place->offset;
+}
+
+static inline size_t extent_bytes(const Extent *extent)
+{
+    return extent->row_bytes * extent->rows * extent->slices;
+}
+
+#endif

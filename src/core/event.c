@@ -1,0 +1,152 @@
+/* The life of events, and their callbacks. Destroyed events are kept for reuse, so that enqueuing
+ * does not allocate. */
+#include "core/event.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/lock.h"
+
+enum { MAX_SPARE_EVENTS = 1100 };
+
+struct Callback {
+    Callback *next;
+    cl_int trigger;
+    EventNotify *notify;
+    void *user_data;
+};
+
+/* Under LOCK_GRAPH. */
+static Event *spare_events;
+static size_t spare_count;
+
+static void destroy_event(void *object)
+{
+    Event *event = object;
+    command_clear(&event->command);
+    object_release(event->anchor);
+    if (event->edges != event->own_edges)
+        free(event->edges);
+    while (event->callbacks != NULL) {
+        Callback *callback = event->callbacks;
+        event->callbacks = callback->next;
+        free(callback);
+    }
+
+    /* The lock also waits out a thread that is still settling the event. */
+    lock_take(LOCK_GRAPH);
+    bool is_kept = spare_count < MAX_SPARE_EVENTS;
+    if (is_kept) {
+        event->next = spare_events;
+        spare_events = event;
+        spare_count++;
+    }
+    lock_drop(LOCK_GRAPH);
+    if (!is_kept)
+        free(event);
+}
+
+static Event *new_event(Context *context, cl_command_type type, cl_int status)
+{
+    lock_take(LOCK_GRAPH);
+    Event *event = spare_events;
+    if (event != NULL) {
+        spare_events = event->next;
+        spare_count--;
+    }
+    lock_drop(LOCK_GRAPH);
+    if (event == NULL && (event = aligned_alloc(_Alignof(Event), sizeof *event)) == NULL)
+        return NULL;
+
+    memset(event, 0, offsetof(Event, own_edges));
+    object_init(&event->object, OBJECT_EVENT, destroy_event);
+    event->context = context;
+    event->type = type;
+    atomic_init(&event->status, status);
+    latch_init(&event->unsettled, 1);
+    event->edges = event->own_edges;
+    command_init(&event->command);
+    return event;
+}
+
+Event *event_create(Queue *queue, cl_command_type type)
+{
+    Event *event = new_event(queue->context, type, CL_QUEUED);
+    if (event != NULL)
+        event->queue = queue;
+    return event;
+}
+
+Event *event_create_user(Context *context)
+{
+    Event *event = new_event(context, CL_COMMAND_USER, CL_SUBMITTED);
+    if (event != NULL)
+        event->anchor = object_retain(context);
+    return event;
+}
+
+bool event_add_callback(Event *event, cl_int trigger, EventNotify *notify, void *user_data)
+{
+    Callback *callback = malloc(sizeof *callback);
+    if (callback == NULL)
+        return false;
+    *callback = (Callback){NULL, trigger, notify, user_data};
+
+    lock_take(LOCK_GRAPH);
+    bool is_due = event_status(event) <= trigger;
+    if (!is_due) {
+        /* Earlier triggers come first, and equal ones in the order that they were set. */
+        Callback **link = &event->callbacks;
+        while (*link != NULL && (*link)->trigger >= trigger)
+            link = &(*link)->next;
+        callback->next = *link;
+        *link = callback;
+    }
+    lock_drop(LOCK_GRAPH);
+    if (is_due)
+        event_notify(event, callback);
+    return true;
+}
+
+static void store_durations(const Event *event)
+{
+    event->durations[0] = event->times[MOMENT_END] - event->times[MOMENT_START];
+    event->durations[1] = event->times[MOMENT_COMPLETE] - event->times[MOMENT_START];
+}
+
+Callback *event_advance(Event *event, cl_int status)
+{
+    if (status == CL_COMPLETE && event->durations != NULL)
+        store_durations(event);
+    atomic_store_explicit(&event->status, status, memory_order_release);
+
+    Callback *due = event->callbacks;
+    Callback **link = &due;
+    while (*link != NULL && (*link)->trigger >= status)
+        link = &(*link)->next;
+    event->callbacks = *link;
+    *link = NULL;
+    return due;
+}
+
+void event_notify(Event *event, Callback *due)
+{
+    cl_int status = event_status(event);
+    while (due != NULL) {
+        Callback callback = *due;
+        free(due);
+        callback.notify(event, status < 0 ? status : callback.trigger, callback.user_data);
+        due = callback.next;
+    }
+}
+
+void event_capture_durations(Event *event, uint64_t *durations)
+{
+    if (!event->is_profiled)
+        return;
+    lock_take(LOCK_GRAPH);
+    event->durations = durations;
+    if (event_status(event) == CL_COMPLETE)
+        store_durations(event);
+    lock_drop(LOCK_GRAPH);
+}

@@ -1,0 +1,17 @@
+/* Sets the calling thread's floating-point mode to OpenCL's, and puts its own back: round to
+ * nearest, keep subnormal numbers, trap on nothing. */
+#ifndef CLEAT_CORE_FLOAT_MODE_H
+#define CLEAT_CORE_FLOAT_MODE_H
+
+#include <stdint.h>
+
+typedef struct FloatMode {
+    uint32_t sse; /* MXCSR, which has the exception flags too */
+    uint16_t x87; /* the control word, by which glibc's printf rounds */
+} FloatMode;
+
+/* Returns the mode to restore. */
+FloatMode float_mode_enter(void);
+void float_mode_restore(FloatMode mode);
+
+#endif

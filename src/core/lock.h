@@ -1,0 +1,22 @@
+/* The locks around the core's shared state. They are all listed here so that `fork` can take them,
+ * and the child starts with consistent state. None is held while the application's code runs. */
+#ifndef CLEAT_CORE_LOCK_H
+#define CLEAT_CORE_LOCK_H
+
+/* A thread that holds one may take only those below it. */
+typedef enum Lock {
+    LOCK_FAMILIES, /* the events of kernels that enqueue kernels */
+    LOCK_OBJECTS,  /* mappings, SVM blocks and default device queues */
+    LOCK_GRAPH,    /* events, their edges, the queues' lists and the ready list */
+    LOCK_LOOPS,    /* the parallel loops that want help */
+    LOCK_WORKERS,
+    LOCK_COUNT
+} Lock;
+
+void lock_take(Lock lock);
+void lock_drop(Lock lock);
+
+/* Call once. `in_child` runs in a forked child, with every lock free. */
+void locks_init(void (*in_child)(void));
+
+#endif

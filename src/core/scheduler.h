@@ -1,0 +1,30 @@
+/* Runs commands: on the workers, or on the thread that waits for them. */
+#ifndef CLEAT_CORE_SCHEDULER_H
+#define CLEAT_CORE_SCHEDULER_H
+
+#include "core/graph.h"
+
+/* Call once, before the rest. It starts no thread. */
+void scheduler_init(unsigned threads);
+
+/* Enqueues a new event's command, and takes over one reference to it unless memory runs out. A
+ * command that is ready may run before this returns if it is slight, or if `will_wait`. */
+bool scheduler_submit(Event *event, WaitList waits, bool will_wait);
+
+/* The same, for a command that the running kernel of `parent` enqueues. Returns
+ * CL_OUT_OF_RESOURCES if the device queue is full, or CL_OUT_OF_HOST_MEMORY. */
+cl_int scheduler_submit_child(Event *event, WaitList waits, Event *parent);
+
+/* Completes or fails a user event. False if that was already done. */
+bool scheduler_set_user_status(Event *event, cl_int status);
+
+/* Returns the event's final status. */
+cl_int scheduler_wait(Event *event);
+
+/* Waits for the commands that the queue has so far. */
+void scheduler_finish(Queue *queue);
+
+/* Sees to it that ready commands get a worker, which those that a forked child inherits lack. */
+void scheduler_flush(void);
+
+#endif

@@ -1,0 +1,19 @@
+/* The blocks of shared virtual memory of a context. */
+#ifndef CLEAT_CORE_SVM_H
+#define CLEAT_CORE_SVM_H
+
+#include "core/context.h"
+
+/* NULL if memory ran out. */
+void *svm_allocate(Context *context, size_t size, size_t alignment);
+
+/* False if `pointer` is not the start of a block. */
+bool svm_free(Context *context, void *pointer);
+
+void svm_free_all(Context *context);
+
+/* The size of the block that holds `pointer`, and its bytes from there on. 0 if none does. */
+size_t svm_block_size(Context *context, const void *pointer);
+size_t svm_bytes_from(Context *context, const void *pointer);
+
+#endif

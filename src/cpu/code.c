@@ -1,0 +1,78 @@
+/* Opens a kernel's shared object: from the cache, where debuggers and profilers can find it, or
+ * else from a memory file. */
+#include "cpu/code.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+enum { OPEN_FLAGS = RTLD_NOW | RTLD_LOCAL };
+
+/* The loader knows an object by its path, and descriptors' numbers are reused. So each load spells
+ * its path differently, with the bits of a serial number as "./" and "/". The descriptor can then
+ * be closed at once, and a program may have more kernels than it may have open files. */
+static void name_descriptor(int descriptor, Text *path)
+{
+    static atomic_uint loads;
+    text_add(path, "/proc/self/fd/");
+    for (unsigned serial = atomic_fetch_add(&loads, 1); serial != 0; serial /= 2)
+        text_add(path, serial % 2 != 0 ? "./" : "/");
+    text_format(path, "%d", descriptor);
+}
+
+static void *open_from_memory(const void *bytes, size_t size, Text *reason)
+{
+    int descriptor = memfd_create("cleat-kernel", MFD_CLOEXEC);
+    int error = descriptor < 0 ? errno : file_write_descriptor(descriptor, bytes, size);
+    Text path = {0};
+    name_descriptor(descriptor, &path);
+    if (error == 0 && path.failed)
+        error = ENOMEM;
+
+    void *library = NULL;
+    if (error != 0)
+        text_format(reason, "its code cannot be put in a memory file: %s", strerror(error));
+    else if ((library = dlopen(text_string(&path), OPEN_FLAGS)) == NULL)
+        text_add(reason, dlerror());
+    text_free(&path);
+    if (descriptor >= 0)
+        close(descriptor);
+    return library;
+}
+
+LoadedCode *cpu_load_code(Device *device, const char *path, const void *bytes, size_t size,
+                          Text *reason)
+{
+    LoadedCode *code = calloc(1, sizeof *code);
+    if (code == NULL) {
+        text_add(reason, "memory ran out");
+        return NULL;
+    }
+    if (path != NULL)
+        code->library = dlopen(path, OPEN_FLAGS);
+    if (code->library == NULL)
+        code->library = open_from_memory(bytes, size, reason);
+    if (code->library == NULL) {
+        free(code);
+        return NULL;
+    }
+    code->entry = (CpuEntry *)dlsym(code->library, CPU_ENTRY_SYMBOL);
+    code->facts = dlsym(code->library, CPU_CODE_SYMBOL);
+    if (code->entry != NULL && code->facts != NULL)
+        return code;
+    text_add(reason, "its code lacks " CPU_ENTRY_SYMBOL " or " CPU_CODE_SYMBOL);
+    cpu_unload_code(device, code);
+    return NULL;
+}
+
+void cpu_unload_code(Device *device, LoadedCode *code)
+{
+    (void)device;
+    dlclose(code->library);
+    free(code);
+}

@@ -1,0 +1,70 @@
+/* Spreads a kernel's tiles over the threads, and serves its host calls. */
+#include "cpu/launch.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "abi/service.h"
+#include "core/float_mode.h"
+#include "core/refuse.h"
+#include "cpu/arena.h"
+#include "cpu/enqueue.h"
+#include "cpu/fibers.h"
+#include "cpu/print.h"
+#include "cpu/tiling.h"
+
+static int64_t serve(const CpuLaunch *launch, uint32_t service, void *payload)
+{
+    Run *run = (Run *)launch;
+    switch (service) {
+    case SERVICE_PRINTF:
+        atomic_store_explicit(&run->has_printed, true, memory_order_relaxed);
+        return print_call(payload, stdout);
+    case SERVICE_RUN_FIBERS:
+        fibers_run(payload);
+        return 0;
+    case SERVICE_YIELD:
+        fibers_yield();
+        return 0;
+    default:
+        return enqueue_serve(run, service, payload);
+    }
+}
+
+static void run_tiles(void *context, Share *share)
+{
+    Run *run = context;
+    void *arena = arena_borrow(run->arena_size);
+    if (arena == NULL)
+        return;
+    CpuEntry *entry = run->command->code->entry;
+    FloatMode threads_mode = float_mode_enter();
+    uint64_t first = 0;
+    uint64_t count = 0;
+    while (share_next(share, &first, &count))
+        entry(&run->launch, run->command->arguments, arena, first, count);
+    float_mode_restore(threads_mode);
+    arena_return();
+    atomic_store_explicit(&run->has_finished, true, memory_order_relaxed);
+}
+
+cl_int cpu_launch(const Device *device, Launch *command, Event *event)
+{
+    const CpuCode *facts = command->code->facts;
+    Run run = {.device = device, .command = command, .event = event};
+    run.launch.local_argument_bytes = command->local_argument_bytes;
+    run.launch.globals = (uintptr_t)command->globals;
+    run.launch.host_call = (uintptr_t)serve;
+    LoopPlan plan = tiling_plan(&command->range, facts, device->traits.compute_units, &run.launch);
+    run.arena_size = cpu_arena_size(facts, &run.launch);
+
+    parallel_run(plan, run_tiles, &run);
+    if (atomic_load(&run.has_printed))
+        fflush(stdout);
+    if (!atomic_load(&run.has_finished))
+        return refuse(event != NULL ? event->context : NULL, CL_OUT_OF_RESOURCES,
+                      "there is no room for the %" PRIu64
+                      " bytes of private and local memory that a work-group of the kernel needs",
+                      run.arena_size);
+    return CL_COMPLETE;
+}

@@ -1,0 +1,22 @@
+/* Runs kernels. */
+#ifndef CLEAT_CPU_LAUNCH_H
+#define CLEAT_CPU_LAUNCH_H
+
+#include "core/event.h"
+#include "cpu/code.h"
+
+/* A kernel while it runs. Its host calls find this from the CpuLaunch. */
+typedef struct Run {
+    CpuLaunch launch;
+    const Device *device;
+    Launch *command;
+    Event *event; /* NULL for a program's initializer */
+    uint64_t arena_size;
+    atomic_bool has_finished; /* some thread had an arena, and so went on to the last tile */
+    atomic_bool has_printed;
+} Run;
+
+/* Returns CL_COMPLETE, or refuses if there is not enough memory. */
+cl_int cpu_launch(const Device *device, Launch *command, Event *event);
+
+#endif

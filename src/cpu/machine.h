@@ -1,0 +1,12 @@
+/* What the processor is, and how much of the machine this process may use. */
+#ifndef CLEAT_CPU_MACHINE_H
+#define CLEAT_CPU_MACHINE_H
+
+#include "core/device.h"
+
+void machine_describe(const CpuTarget *target, DeviceTraits *traits);
+
+/* 0 if the system does not say. */
+cl_uint machine_megahertz(void);
+
+#endif
