@@ -54,6 +54,25 @@ LLVMValueRef build_field(LLVMBuilderRef builder, LLVMValueRef pointer, int64_t o
     return offset == 0 ? pointer : build_offset(builder, pointer, bytes);
 }
 
+static LLVMValueRef add_unless_zero(LLVMBuilderRef builder, LLVMValueRef left, LLVMValueRef right)
+{
+    if (LLVMIsNull(left) || LLVMIsNull(right))
+        return LLVMIsNull(left) ? right : left;
+    return LLVMBuildAdd(builder, left, right, "");
+}
+
+LLVMValueRef build_gep_offset(LLVMBuilderRef builder, LLVMValueRef offset, const GepTerms *terms)
+{
+    for (unsigned term = 0; term < terms->count; term++) {
+        LLVMValueRef bytes =
+            LLVMBuildIntCast2(builder, terms->terms[term].index, LLVMTypeOf(offset), true, "");
+        if (terms->terms[term].scale != 1)
+            bytes = LLVMBuildMul(builder, bytes, build_i32(builder, terms->terms[term].scale), "");
+        offset = add_unless_zero(builder, offset, bytes);
+    }
+    return add_unless_zero(builder, offset, build_i32(builder, terms->constant));
+}
+
 LLVMValueRef build_divide_up(LLVMBuilderRef builder, LLVMValueRef number, uint64_t divisor)
 {
     LLVMTypeRef type = LLVMTypeOf(number);

@@ -2,6 +2,7 @@
 #ifndef CLEAT_COMPILER_SPMD_BUILD_H
 #define CLEAT_COMPILER_SPMD_BUILD_H
 
+#include "compiler/bridge/analysis.h"
 #include "compiler/spmd/query.h"
 
 LLVMValueRef current_function(LLVMBuilderRef builder);
@@ -18,6 +19,9 @@ LLVMValueRef build_variable(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueR
 /* `offset` is in bytes, and signed. */
 LLVMValueRef build_offset(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMValueRef offset);
 LLVMValueRef build_field(LLVMBuilderRef builder, LLVMValueRef pointer, int64_t offset);
+
+/* Adds a getelementptr's terms to an i32. */
+LLVMValueRef build_gep_offset(LLVMBuilderRef builder, LLVMValueRef offset, const GepTerms *terms);
 
 /* Unsigned division, rounded up. */
 LLVMValueRef build_divide_up(LLVMBuilderRef builder, LLVMValueRef number, uint64_t divisor);

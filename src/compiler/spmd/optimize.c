@@ -21,6 +21,7 @@ static const char *const pipelines[] = {
     [STAGE_FOR_SCALARS] = COMBINE ",simplifycfg," LOOPS "," COMBINE ",simplifycfg,adce",
     [STAGE_AFTER_LAYOUT] = "early-cse," COMBINE,
     [STAGE_REGION] = "simplifycfg,instsimplify,adce",
+    [STAGE_SWEEP] = "early-cse,adce",
     [STAGE_GRAPH] = "unreachableblockelim",
 };
 

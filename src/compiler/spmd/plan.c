@@ -11,6 +11,7 @@
 #include <llvm-c/DebugInfo.h>
 
 #include "compiler/bridge/rewrite.h"
+#include "compiler/spmd/addresses.h"
 #include "compiler/spmd/carried.h"
 #include "compiler/spmd/cost.h"
 #include "compiler/spmd/guards.h"
@@ -121,6 +122,11 @@ static const char *prepare_vectors(Planner *planner)
     LLVMValueRef original = clone_function(planner->item);
     optimize_item(planner->item, STAGE_FOR_VECTORS, request->machine);
     lay_out_memory(planner, true);
+    Shapes *shapes = analyze(planner, planner->item, 1, ROWS_ALONG_LANES);
+    bool narrowed = narrow_addresses(shapes);
+    shapes_free(shapes);
+    if (narrowed)
+        optimize_item(planner->item, STAGE_SWEEP, request->machine);
     if (must)
         planner->plan.fibers = yield_while_polling(planner->item);
     else

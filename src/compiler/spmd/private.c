@@ -13,7 +13,7 @@
 typedef struct PrivateArray {
     LLVMBuilderRef builder;
     unsigned width;
-    IrValues pointers; /* the alloca, and all that is derived from it */
+    IrValues pointers; /* its allocas, and all that is derived from them */
     IrValues accesses;
     Map offsets;    /* from each pointer to its i32 offset, or to itself until that is built */
     uint64_t start; /* in the packet's memory */
@@ -69,35 +69,37 @@ static bool note_access(PrivateArray *array, LLVMValueRef access, LLVMValueRef p
     return true;
 }
 
-static bool note_user(PrivateArray *array, LLVMValueRef user, LLVMValueRef pointer)
+/* False if the pointer is not an alloca, or derived in a way that can be followed. */
+static bool note_pointer(PrivateArray *array, LLVMValueRef pointer)
 {
     GepTerms terms;
-    LLVMOpcode opcode = ir_opcode(user);
-    if (opcode == LLVMLoad || opcode == LLVMStore)
-        return note_access(array, user, pointer);
-    if (opcode != LLVMPHI && opcode != LLVMSelect && opcode != LLVMAddrSpaceCast &&
-        !(opcode == LLVMGetElementPtr && gep_terms(user, module_of(user), &terms)))
+    LLVMOpcode opcode = ir_opcode(pointer);
+    if (opcode != LLVMAlloca && opcode != LLVMPHI && opcode != LLVMSelect &&
+        opcode != LLVMAddrSpaceCast &&
+        !(opcode == LLVMGetElementPtr && gep_terms(pointer, module_of(pointer), &terms)))
         return false;
-    if (map_get(&array->offsets, user) == NULL) {
-        map_set(&array->offsets, user, user);
-        array_push(&array->pointers, user);
+    if (map_get(&array->offsets, pointer) == NULL) {
+        map_set(&array->offsets, pointer, pointer);
+        array_push(&array->pointers, pointer);
     }
     return true;
 }
 
+/* Follows pointers both ways, so allocas that meet in a phi or select become one array. */
 static bool stays_inside(PrivateArray *array)
 {
     for (size_t next = 0; next < array->pointers.count; next++) {
         LLVMValueRef pointer = array->pointers.items[next];
-        FOR_USES (use, pointer)
-            if (!note_user(array, LLVMGetUser(use), pointer))
+        FOR_USES (use, pointer) {
+            LLVMValueRef user = LLVMGetUser(use);
+            bool accesses = ir_opcode(user) == LLVMLoad || ir_opcode(user) == LLVMStore;
+            if (!(accesses ? note_access(array, user, pointer) : note_pointer(array, user)))
                 return false;
-    }
-    FOR_EACH (pointer, &array->pointers) {
-        for (unsigned index = 0; index < operand_count(*pointer); index++) {
-            LLVMValueRef operand = LLVMGetOperand(*pointer, index);
+        }
+        for (unsigned index = 0; index < operand_count(pointer); index++) {
+            LLVMValueRef operand = LLVMGetOperand(pointer, index);
             if (is_pointer(LLVMTypeOf(operand)) && !LLVMIsUndef(operand) &&
-                map_get(&array->offsets, operand) == NULL)
+                !note_pointer(array, operand))
                 return false;
         }
     }
@@ -113,14 +115,7 @@ static LLVMValueRef gep_offset(PrivateArray *array, LLVMValueRef gep)
     gep_terms(gep, module_of(gep), &terms);
     LLVMValueRef offset = offset_of(array, LLVMGetOperand(gep, 0));
     LLVMPositionBuilderBefore(builder, gep);
-    offset = LLVMBuildAdd(builder, offset, build_i32(builder, terms.constant), "");
-    for (unsigned term = 0; term < terms.count; term++) {
-        LLVMValueRef index =
-            LLVMBuildIntCast2(builder, terms.terms[term].index, LLVMTypeOf(offset), true, "");
-        LLVMValueRef scale = build_i32(builder, terms.terms[term].scale);
-        offset = LLVMBuildAdd(builder, offset, LLVMBuildMul(builder, index, scale, ""), "");
-    }
-    return offset;
+    return build_gep_offset(builder, offset, &terms);
 }
 
 static LLVMValueRef phi_offset(PrivateArray *array, LLVMValueRef phi)
@@ -138,7 +133,7 @@ static LLVMValueRef phi_offset(PrivateArray *array, LLVMValueRef phi)
 
 static LLVMValueRef offset_of(PrivateArray *array, LLVMValueRef pointer)
 {
-    if (LLVMIsUndef(pointer) || ir_opcode(pointer) == LLVMAlloca)
+    if (LLVMIsUndef(pointer))
         return build_i32(array->builder, 0);
     LLVMValueRef offset = map_get(&array->offsets, pointer);
     if (offset != pointer)
@@ -196,8 +191,15 @@ static void rewrite_access(PrivateArray *array, LLVMValueRef access)
     ir_replace(access, loaded);
 }
 
-static void interleave_array(PrivateArray *array, PrivateMemory *memory, uint64_t bytes)
+static void interleave_array(PrivateArray *array, PrivateMemory *memory)
 {
+    uint64_t bytes = 0;
+    FOR_EACH (pointer, &array->pointers) {
+        if (ir_opcode(*pointer) == LLVMAlloca) {
+            map_set(&array->offsets, *pointer, build_i32(array->builder, (int64_t)bytes));
+            bytes += round_up(alloca_bytes(*pointer), array->cell);
+        }
+    }
     array->start = reserve_private(memory, bytes, array->cell);
     FOR_EACH (access, &array->accesses)
         rewrite_access(array, *access);
@@ -205,13 +207,11 @@ static void interleave_array(PrivateArray *array, PrivateMemory *memory, uint64_
         ir_replace(*pointer, LLVMGetPoison(LLVMTypeOf(*pointer)));
 }
 
-static void copy_for_each_lane(const PrivateArray *array, PrivateMemory *memory, uint64_t bytes)
+static void copy_for_each_lane(LLVMBuilderRef builder, LLVMValueRef variable, PrivateMemory *memory)
 {
-    LLVMBuilderRef builder = array->builder;
-    LLVMValueRef variable = array->pointers.items[0];
     uint64_t wanted = LLVMGetAlignment(variable);
     uint64_t alignment = wanted < CPU_ARGUMENT_ALIGNMENT ? wanted : CPU_ARGUMENT_ALIGNMENT;
-    bytes = round_up(bytes + wanted - alignment, alignment);
+    uint64_t bytes = round_up(alloca_bytes(variable) + wanted - alignment, alignment);
 
     LLVMPositionBuilderBefore(builder, variable);
     LLVMValueRef address = lane_slot(builder, reserve_private(memory, bytes, alignment), bytes);
@@ -249,14 +249,18 @@ void place_private_arrays(LLVMValueRef item, PrivateMemory *memory)
 
     LLVMBuilderRef builder = ir_builder_at_entry(item);
     FOR_EACH (variable, &variables) {
+        if (*variable == NULL)
+            continue;
         PrivateArray array = {.builder = builder, .width = memory->width, .cell = 1};
-        array_push(&array.pointers, *variable);
-        map_set(&array.offsets, *variable, *variable);
-        uint64_t bytes = alloca_bytes(*variable);
-        if (memory->width > 1 && stays_inside(&array))
-            interleave_array(&array, memory, bytes);
-        else
-            copy_for_each_lane(&array, memory, bytes);
+        note_pointer(&array, *variable);
+        if (memory->width > 1 && stays_inside(&array)) {
+            FOR_EACH (other, &variables)
+                if (*other != NULL && map_get(&array.offsets, *other) != NULL)
+                    *other = NULL;
+            interleave_array(&array, memory);
+        } else {
+            copy_for_each_lane(builder, *variable, memory);
+        }
         array_free(&array.pointers);
         array_free(&array.accesses);
         map_free(&array.offsets);

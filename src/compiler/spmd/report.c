@@ -41,12 +41,22 @@ static void name_memory(const Shapes *shapes, LLVMValueRef kernel, LLVMValueRef 
                     space_of(pointer) < COUNT_OF(spaces) ? spaces[space_of(pointer)] : "other");
 }
 
+static bool follows_from_operands(const Shapes *shapes, LLVMValueRef value)
+{
+    int node = graph_node_of(&shapes->graph, LLVMGetInstructionParent(value));
+    return is_pure(value) || (ir_opcode(value) == LLVMPHI && !shapes->schedule.stops[node].join);
+}
+
 /* The first value on the way to a varying one that had no pattern. */
 static LLVMValueRef origin_of(const Shapes *shapes, LLVMValueRef value)
 {
-    for (unsigned index = 0; is_pure(value) && index < operand_count(value); index++) {
-        LLVMValueRef operand = LLVMGetOperand(value, index);
-        if (shape_of(shapes, operand).kind == SHAPE_VARYING && LLVMIsAInstruction(operand) != NULL)
+    for (unsigned index = 0; follows_from_operands(shapes, value) && index < operand_count(value);
+         index++) {
+        LLVMValueRef operand = LLVMIsAInstruction(LLVMGetOperand(value, index));
+        if (operand != NULL && shape_of(shapes, operand).kind == SHAPE_VARYING &&
+            graph_node_of(&shapes->graph, LLVMGetInstructionParent(operand)) <
+                graph_node_of(&shapes->graph, LLVMGetInstructionParent(value)) +
+                    (ir_opcode(value) != LLVMPHI))
             return origin_of(shapes, operand);
     }
     return value;

@@ -7,103 +7,49 @@
 #include "compiler/bridge/analysis.h"
 #include "compiler/spmd/widener.h"
 
-enum { MAX_TERMS = 16 };
-
-/* Lane N is at base + offsets[N] * scale, or at offsets[N] if there is no base. */
+/* Lane N is at base + offsets[N] bytes, or at offsets[N] if there is no base. */
 typedef struct Addresses {
     LLVMValueRef base;
     LLVMValueRef offsets;
-    unsigned scale;
 } Addresses;
 
-/* A chain of getelementptrs, as a root plus a sum. */
-typedef struct Sum {
-    LLVMValueRef root;
-    int64_t constant;
-    bool in_bounds;
-    unsigned count;
-    LLVMValueRef indices[MAX_TERMS];
-    int64_t scales[MAX_TERMS];
-} Sum;
-
-static bool take_apart(const Shapes *shapes, LLVMValueRef pointer, Sum *sum)
-{
-    *sum = (Sum){.root = pointer, .in_bounds = true};
-    /* A pointer that is not in bounds may be far outside the object, so it cannot be the root. */
-    while (ir_opcode(sum->root) == LLVMGetElementPtr &&
-           (shape_of(shapes, sum->root).kind != SHAPE_UNIFORM || !LLVMIsInBounds(sum->root))) {
-        GepTerms terms;
-        if (!gep_terms(sum->root, shapes->module, &terms) || sum->count + terms.count > MAX_TERMS)
-            return false;
-        for (unsigned term = 0; term < terms.count; term++) {
-            sum->indices[sum->count] = terms.terms[term].index;
-            sum->scales[sum->count++] = terms.terms[term].scale;
-        }
-        sum->constant += terms.constant;
-        sum->in_bounds &= LLVMIsInBounds(sum->root) != 0;
-        sum->root = LLVMGetOperand(sum->root, 0);
-    }
-    return !shape_has_vector(shape_of(shapes, sum->root));
-}
-
-/* The largest addressing scale that divides every term which goes into the offsets. */
-static unsigned common_scale(const Shapes *shapes, const Sum *sum)
-{
-    uint64_t bits = 8 | (uint64_t)shape_of(shapes, sum->root).stride;
-    if (!sum->in_bounds)
-        bits |= (uint64_t)sum->constant;
-    for (unsigned term = 0; term < sum->count; term++)
-        if (!sum->in_bounds || shape_of(shapes, sum->indices[term]).kind != SHAPE_UNIFORM)
-            bits |= (uint64_t)sum->scales[term];
-    return 1U << __builtin_ctzll(bits);
-}
-
-static LLVMValueRef low_half(const Widener *widener, LLVMValueRef index, LLVMTypeRef type)
-{
-    bool extends = ir_opcode(index) == LLVMSExt || ir_opcode(index) == LLVMZExt;
-    LLVMValueRef narrow = vector_of(widener, extends ? LLVMGetOperand(index, 0) : index, 0);
-    return LLVMBuildIntCast2(widener->builder, narrow, type, ir_opcode(index) != LLVMZExt, "");
-}
-
+/* Recognizes the form that addresses.c leaves: a pointer, a 32-bit offset and a displacement. */
 static Addresses addresses_of(const Widener *widener, LLVMValueRef pointer)
 {
     LLVMBuilderRef builder = widener->builder;
     const Shapes *shapes = widener->shapes;
-    Sum sum;
-    if (!points_into_small_object(shapes, pointer) || !take_apart(shapes, pointer, &sum))
-        return (Addresses){.offsets = vector_of(widener, pointer, 0)};
-
-    Addresses result = {.base = base_of(widener, sum.root), .scale = common_scale(shapes, &sum)};
-    int64_t scale = result.scale;
-    result.offsets =
-        build_steps(widener->builder, build_i32(builder, sum.in_bounds ? 0 : sum.constant / scale),
-                    lane_numbers(widener), shape_of(shapes, sum.root).stride / scale);
-    if (sum.in_bounds)
-        result.base = build_field(builder, result.base, sum.constant);
-    LLVMTypeRef type = LLVMTypeOf(result.offsets);
-    for (unsigned term = 0; term < sum.count; term++) {
-        LLVMValueRef index = sum.indices[term];
-        if (sum.in_bounds && shape_of(shapes, index).kind == SHAPE_UNIFORM) {
-            LLVMValueRef size = ir_integer(LLVMTypeOf(index), sum.scales[term]);
-            result.base = build_offset(builder, result.base,
-                                       LLVMBuildMul(builder, base_of(widener, index), size, ""));
-        } else {
-            LLVMValueRef steps = LLVMBuildMul(builder, low_half(widener, index, type),
-                                              ir_integer(type, sum.scales[term] / scale), "");
-            result.offsets = LLVMBuildAdd(builder, steps, result.offsets, "");
+    int64_t displacement = 0;
+    LLVMValueRef offsets = NULL;
+    LLVMValueRef root = pointer;
+    GepTerms terms;
+    while (offsets == NULL && shape_has_vector(shape_of(shapes, root)) &&
+           ir_opcode(root) == LLVMGetElementPtr && gep_terms(root, shapes->module, &terms) &&
+           terms.count <= 1) {
+        displacement += terms.constant;
+        if (terms.count == 1) {
+            LLVMValueRef index = narrow_index(shapes, root, terms.terms[0].index);
+            if (LLVMTypeOf(index) != integer_type(builder, 32) || terms.terms[0].scale != 1)
+                break;
+            offsets = vector_of(widener, index, 0);
         }
+        root = LLVMGetOperand(root, 0);
     }
-    return result;
+    Shape shape = shape_of(shapes, root);
+    if (shape_has_vector(shape))
+        return (Addresses){.offsets = vector_of(widener, pointer, 0)};
+    LLVMValueRef steps =
+        build_steps(builder, build_i32(builder, 0), lane_numbers(widener), shape.stride);
+    return (Addresses){.base = build_field(builder, base_of(widener, root), displacement),
+                       .offsets =
+                           offsets == NULL ? steps : LLVMBuildAdd(builder, offsets, steps, "")};
 }
 
 /* `offsets` is the whole vector, or one lane of it. */
 static LLVMValueRef pointer_at(const Widener *widener, const Addresses *addresses,
                                LLVMValueRef offsets)
 {
-    if (addresses->base == NULL)
-        return offsets;
-    return LLVMBuildGEP2(widener->builder, integer_type(widener->builder, 8 * addresses->scale),
-                         addresses->base, &offsets, 1, "");
+    return addresses->base == NULL ? offsets
+                                   : build_offset(widener->builder, addresses->base, offsets);
 }
 
 static LLVMValueRef fill_idle_lanes(const Widener *widener, LLVMValueRef vector)
