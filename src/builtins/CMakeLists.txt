@@ -76,8 +76,8 @@ function(builtins source)
         add_custom_command(OUTPUT ${output}
             COMMAND ${llvm}/bin/clang ${clang_options} -triple ${triple}-unknown-unknown
                 -dependency-file ${output}.d -MT ${output} ${stem}.cl -o ${output}.raw
-            COMMAND ${llvm}/bin/opt -passes=${passes} -enable-noalias-to-md-conversion=false
-                ${output}.raw -o ${output}
+            COMMAND ${llvm}/bin/opt -mtriple=unknown -passes=${passes}
+                -enable-noalias-to-md-conversion=false ${output}.raw -o ${output}
             DEPENDS ${stem}.cl DEPFILE ${output}.d
             COMMENT "Building the built-ins of ${source} for ${triple}" VERBATIM COMMAND_EXPAND_LISTS)
     endforeach()
@@ -101,6 +101,7 @@ builtins(math/geometry.cl T=${reals} N=1,2,3,4)
 builtins(math/logarithm.cl T=float,double)
 builtins(math/power.cl T=float,double)
 builtins(math/promoted.cl)
+builtins(math/remainder.cl T=float,double)
 builtins(math/second_result.cl T=${reals} SPACE=${shared})
 builtins(math/trigonometry.cl T=float,double)
 

@@ -5,7 +5,7 @@
 # Each name, and the mangled parameters of its overloads.
 set(borrowed
     acos:f:d acosh:f:d acospi:f:d asin:f:d asinh:f:d asinpi:f:d atanh:f:d cbrt:f:d erf:d erfc:d
-    fmod:ff:dd lgamma_r:fPi:dPi remquo:ffPi:ddPi)
+    lgamma_r:fPi:dPi)
 
 function(mangle result name parameters)
     string(LENGTH ${name} length)

@@ -1,0 +1,58 @@
+/* Remainders, by long division with as many bits in a step as a product keeps exact. */
+#include "builtins/math/cores.h"
+
+#define Division JOIN(Division_, T)
+
+typedef struct Division {
+    T rest;
+    int quotient; /* its low bits */
+} Division;
+
+/* The division can only have rounded the quotient up, and by no more than 1. */
+HELPER Division divide_once(T size, T divisor)
+{
+    T quotient = FLOOR(size / divisor);
+    T high = upper_digits(divisor);
+    T rest = __cleat_has_fma() ? FMA(-quotient, divisor, size)
+                               : size - quotient * high - quotient * (divisor - high);
+    return (Division){rest < 0 ? rest + divisor : rest,
+                      (int)AS(U, quotient + ROUNDER) - (rest < 0)};
+}
+
+HELPER Division divide(T size, T divisor)
+{
+    if (!(size < INFINITY && divisor > 0))
+        return (Division){NAN, 0};
+    if (size < divisor)
+        return (Division){size, 0};
+    T step = POWER_OF_TWO(__cleat_has_fma() ? DIGITS - 3 : DIGITS / 2 - 2);
+    if (RARELY(size > divisor * step)) {
+        T multiple = divisor;
+        while (size > multiple * step)
+            multiple *= step;
+        for (; multiple > divisor; multiple *= 1 / step)
+            size = divide_once(size, multiple).rest;
+    }
+    return divide_once(size, divisor);
+}
+
+BUILTIN T fmod(T x, T y)
+{
+    return COPYSIGN(divide(FABS(x), FABS(y)).rest, x);
+}
+
+BUILTIN T remquo(T x, T y, private int *quotient)
+{
+    Division division = divide(FABS(x), FABS(y));
+    T gap = FABS(y) - division.rest;
+    bool rounds_up = gap < division.rest || (gap == division.rest && (division.quotient & 1) != 0);
+    int bits = (division.quotient + rounds_up) & 0x7F; /* the specification asks for seven */
+    *quotient = has_sign_bit(x) != has_sign_bit(y) ? -bits : bits;
+    return flip_sign(rounds_up ? -gap : division.rest, AS(U, x));
+}
+
+BUILTIN T remainder(T x, T y)
+{
+    int quotient;
+    return remquo(x, y, &quotient);
+}
