@@ -6,6 +6,7 @@
 /* clang-format off */
 #define COMMANDS(X) \
     X(info) \
+    X(doctor) \
     X(run) \
     X(cc) \
     X(cache) \

@@ -1,48 +1,129 @@
-/* `cleat run`: starts a program with the OpenCL loader pointed at one driver. */
+/* `cleat run`: starts a program with the OpenCL loader pointed at one driver, and with the layer in
+ * select/ where that driver has more than the chosen device. */
 #include <errno.h>
 #include <getopt.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/setting.h"
 #include "cli/command.h"
 #include "cli/installation.h"
+#include "cli/run_choice.h"
+#include "inspect/system/registry.h"
+#include "inspect/system/survey.h"
+#include "inspect/system/words.h"
+
+#define LAYER_NAME "libcleat-select.so"
 
 /* The shell's statuses for a program that could not be started. */
 enum { STATUS_CANNOT_EXECUTE = 126, STATUS_NOT_FOUND = 127 };
 
+/* Ours goes first, because ocl-icd cuts the variable short at its first colon, in place, and the
+ * program's own children then get only that much. NULL only takes out an outer `cleat run`'s. */
+static void set_layer(Pool *pool, const char *layer)
+{
+    Text layers = {0};
+    text_add(&layers, or_else(layer, ""));
+    FOR_STRINGS (other, pool_split(pool, getenv("OPENCL_LAYERS"), ":"))
+        if (!same(file_name(other), LAYER_NAME))
+            text_format(&layers, "%s%s", layers.length > 0 ? ":" : "", other);
+    if (layers.length > 0)
+        setenv("OPENCL_LAYERS", text_string(&layers), 1);
+    else
+        unsetenv("OPENCL_LAYERS");
+    text_free(&layers);
+}
+
 /* ocl-icd takes a library in OCL_ICD_VENDORS. The Khronos loader finds no folder there, so it
  * loads only OCL_ICD_FILENAMES. */
-static void expose_only(const char *library)
+static int expose_only(const Loader *loader, const char *library)
 {
+    if (!loader->reads_vendors)
+        return command_fail(
+            &command_run, STATUS_USAGE,
+            "the program's loader, %s, is too old to be pointed at a driver; preload "
+            "a current one with LD_PRELOAD",
+            loader->path);
+    if (!loader->is_ocl_icd && !loader->is_missing && contains(library, ":"))
+        return command_fail(&command_run, STATUS_USAGE,
+                            "the program's loader cannot take a path with a colon: %s", library);
     setenv("OCL_ICD_VENDORS", library, 1);
     setenv("OCL_ICD_FILENAMES", library, 1);
     unsetenv("OCL_ICD_DEFAULT_PLATFORM");
+    return STATUS_FINE;
 }
 
-static int expose_cleat(void)
+static int expose_cleat(Machine *machine)
 {
-    char *library = installation_path("libcleat.so");
-    int status = STATUS_FINE;
-    if (access(library, R_OK) == 0)
-        expose_only(library);
-    else
-        status = command_fail(&command_run, STATUS_USAGE, "cannot read Cleat's driver %s: %s",
-                              library, strerror(errno));
-    free(library);
+    bool is_32_bit = machine->program.is_foreign && machine->program.bits == 32;
+    const char *library =
+        pool_adopt(&machine->pool, installation_path(is_32_bit ? "../../i386/lib/cleat/libcleat.so"
+                                                               : "libcleat.so"));
+    if (access(library, R_OK) != 0)
+        return command_fail(&command_run, STATUS_USAGE, "cannot read Cleat's %sdriver %s: %s",
+                            is_32_bit ? "32-bit " : "", library, strerror(errno));
+    return expose_only(&machine->loader, library);
+}
+
+static int add_layer(Machine *machine, const Choice *choice)
+{
+    const Loader *loader = &machine->loader;
+    const char *layer = pool_adopt(&machine->pool, installation_path(LAYER_NAME));
+    if (!loader->has_layers && !loader->is_missing)
+        return command_fail(&command_run, STATUS_USAGE,
+                            "the loader %s has no support for layers, so it cannot hide the other "
+                            "devices of %s; ocl-icd 2.3.0 and later have it, as do Khronos loaders "
+                            "since 2020",
+                            loader->path, choice->library);
+    if (access(layer, R_OK) != 0 || contains(layer, ":"))
+        return command_fail(&command_run, STATUS_USAGE, "cannot use the layer %s: %s", layer,
+                            contains(layer, ":") ? "its path has a colon" : strerror(errno));
+    setenv(setting_rows[SETTING_SELECTED_DEVICE].variable, choice->selection, 1);
+    set_layer(&machine->pool, layer);
+    return STATUS_FINE;
+}
+
+static int expose_device(Machine *machine, const char *pattern)
+{
+    if (machine->program.is_foreign)
+        return command_fail(&command_run, STATUS_USAGE,
+                            "%s is a %d-bit program of another architecture, and cannot load the "
+                            "drivers that --device chooses among",
+                            machine->program.path, machine->program.bits);
+    const char *cleat = pool_adopt(&machine->pool, installation_path("libcleat.so"));
+    Choice choice = {0};
+    if (!choose_device(machine, access(cleat, R_OK) == 0 ? cleat : NULL, pattern, &choice))
+        return STATUS_USAGE;
+    int status = choice.is_alone ? STATUS_FINE : add_layer(machine, &choice);
+    return status == STATUS_FINE ? expose_only(&machine->loader, choice.library) : status;
+}
+
+/* `pattern` is NULL for Cleat's own devices. */
+static int prepare_environment(const char *program, const char *pattern)
+{
+    Machine machine = {0};
+    set_layer(&machine.pool, NULL);
+    registry_read_live(&machine, find_program(&(Tree){.pool = &machine.pool}, program));
+    int status = pattern != NULL ? expose_device(&machine, pattern) : expose_cleat(&machine);
+    machine_free(&machine);
     return status;
 }
 
 static int run(int argc, char **argv)
 {
-    static const struct option options[] = {{0}};
-    int option = getopt_long(argc, argv, "+:", options, NULL);
-    if (option != -1)
-        return command_bad_option(&command_run, option, argv);
+    static const struct option options[] = {{"device", required_argument, NULL, 'd'}, {0}};
+    const char *pattern = NULL;
+    for (int option; (option = getopt_long(argc, argv, "+:", options, NULL)) != -1;) {
+        if (option != 'd')
+            return command_bad_option(&command_run, option, argv);
+        pattern = optarg;
+    }
+    if (same(pattern, ""))
+        return command_misused(&command_run, "the pattern of --device is empty");
     if (optind == argc)
         return command_misused(&command_run, "name the program to run");
 
-    int status = expose_cleat();
+    int status = prepare_environment(argv[optind], pattern);
     if (status != STATUS_FINE)
         return status;
     execvp(argv[optind], argv + optind);
@@ -52,11 +133,21 @@ static int run(int argc, char **argv)
 
 const Command command_run = {
     .name = "run",
-    .arguments = "-- PROGRAM [ARG...]",
-    .summary = "Run an unchanged program on Cleat",
-    .help = "The exit status is the program's.\n"
-            "\n"
-            "Examples:\n"
-            "  cleat run -- clinfo -l\n",
+    .arguments = "[--device PATTERN] -- PROGRAM [ARG...]",
+    .summary = "Run an unchanged program on Cleat, or on one device of any vendor",
+    .help =
+        "Without --device the program sees only Cleat, installed or not.\n"
+        "\n"
+        "  --device PATTERN   show it one device, as device 0 of platform 0. PATTERN is cpu, gpu,\n"
+        "                     P:D as in cleat info -l, part of a name, or "
+        "PLATFORM-NAME-PART:cpu|gpu\n"
+        "\n"
+        "The exit status is the program's.\n"
+        "\n"
+        "Examples:\n"
+        "  cleat run -- clinfo -l\n"
+        "  cleat run --device gpu -- darktable\n"
+        "  cleat run --device 'RTX 3060' -- python3 train.py\n"
+        "  cleat run --device intel:cpu -- ./program\n",
     .run = run,
 };

@@ -30,11 +30,13 @@ static const struct {
     {11, "\x45\x4e\x8a\x98", STRINGS("Ice Lake", "IceLake", "Jasper", "Elkhart", "(ICL")},
     {9, "\x19\x31\x3e\x59\x5a\x87\x9b",
      STRINGS("Skylake", "Kaby", "Coffee", "Comet", "Whiskey", "Gemini", "Apollo", "Graphics 6",
-             "Graphics 51", "Graphics 52", "Graphics 53", "(KBL", "(CFL", "(SKL")},
+             "Graphics 51", "Graphics 52", "Graphics 53", "HD 6", "HD 52", "HD 53", "(KBL", "(CFL",
+             "(SKL")},
     {8, "\x16\x22", STRINGS("Broadwell", "Braswell", "Cherry", "Graphics 5500", "(BDW")},
     {7, "\x04\x0a\x0c\x0d\x0f",
-     STRINGS("Haswell", "Ivy", "3rd Gen", "4th Gen", "Crystal Well", "Graphics 4", "(HSW", "(IVB")},
-    {6, "", STRINGS("Sandy", "2nd Gen", "(SNB")},
+     STRINGS("Haswell", "Ivy", "3rd Gen", "4th Gen", "Crystal Well", "Graphics 4", "HD4", "HD 4",
+             "(HSW", "(IVB")},
+    {6, "", STRINGS("Sandy", "2nd Gen", "HD 3000", "HD3000", "Graphics 3000", "(SNB")},
 };
 
 const char *vendor_name(Vendor vendor)
@@ -114,7 +116,7 @@ bool gpu_is_before_vega(const Gpu *gpu)
                                 "Pitcairn", "Cape Verde", "Oland", "Hainan", "gfx8", "gfx7",
                                 "RX 46", "RX 47", "RX 48", "RX 550 ", "RX 560 ", "RX 570 ",
                                 "RX 580", "RX 590", "Radeon HD", "Radeon R9", "Radeon R7",
-                                "Radeon R5"));
+                                "Radeon R5", "ATI "));
 }
 
 const char *gpu_mesa_driver(const Gpu *gpu)

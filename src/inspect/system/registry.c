@@ -39,6 +39,11 @@ static const char *usable(const Linker *linker, const char *path)
 static const char *loader_of_program(const Linker *linker)
 {
     const char *path = NULL;
+    const char *preloaded = linker->tree->root == NULL ? getenv("LD_PRELOAD") : NULL;
+    FOR_STRINGS (name, pool_split(linker->tree->pool, preloaded, ": "))
+        if (begins(file_name(name), "libOpenCL.so") &&
+            (path = usable(linker, linker_find(linker, name, NULL))) != NULL)
+            return path;
     if (linker->program != NULL) {
         Dependencies dependencies = linker_follow(linker, linker->program->path);
         const Binary *loader = dependencies_find(&dependencies, "libOpenCL.so");

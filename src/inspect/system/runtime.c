@@ -1,6 +1,8 @@
 /* The OpenCL runtimes that the doctor knows by name. */
 #include "inspect/system/runtime.h"
 
+#include <string.h>
+
 #include "inspect/system/words.h"
 
 /* Where one stem begins another, the longer comes first. */
@@ -80,4 +82,28 @@ bool runtime_serves(Runtime runtime, const Gpu *gpu)
     if (gpu->vendor == VENDOR_ARM)
         return begins(gpu->driver, "pan");
     return gpu->vendor != VENDOR_OTHER;
+}
+
+bool icds_are_twins(const Icd *left, const Icd *right)
+{
+    Runtime runtime = runtime_of_icd(left);
+    if (runtime != RUNTIME_UNKNOWN)
+        return runtime == runtime_of_icd(right);
+    /* Such builds' names differ by their folder or by a number. */
+    const char *one = file_name(left->library);
+    const char *other = file_name(right->library);
+    for (;; one++, other++) {
+        one += strspn(one, "0123456789_-");
+        other += strspn(other, "0123456789_-");
+        if (*one != *other || *one == '\0')
+            return *one == *other;
+    }
+}
+
+bool icd_suits_program(const Machine *machine, const Icd *icd)
+{
+    FOR_EACH (other, &machine->icds)
+        if (other->suits_program == ANSWER_YES && icds_are_twins(icd, other))
+            return true;
+    return false;
 }

@@ -41,4 +41,10 @@ Runtime runtime_of_platform(const Platform *platform);
 /* By vendor and, for Mesa, by kernel driver. The GPU's generation is not considered. */
 bool runtime_serves(Runtime runtime, const Gpu *gpu);
 
+/* True if the two register builds of one driver, such as its 32-bit and its 64-bit one. */
+bool icds_are_twins(const Icd *left, const Icd *right);
+
+/* For a program of another architecture: true if it can load this driver or a twin of it. */
+bool icd_suits_program(const Machine *machine, const Icd *icd);
+
 #endif

@@ -1,0 +1,163 @@
+/* Finds clues, variables and the kind of system in pasted text. */
+#include "inspect/doctor/pasted.h"
+
+#include <string.h>
+
+#include "inspect/doctor/rule.h"
+#include "inspect/system/words.h"
+
+static void read_phrases(Machine *machine, Paste *paste)
+{
+    for (const RuleSection *section = rule_sections; section->title != NULL; section++) {
+        for (const Rule *rule = section->rules; rule->id != NULL; rule++) {
+            for (size_t i = 0; rule->phrases != NULL && rule->phrases[i] != NULL; i++) {
+                Hits hits = paste_find(paste, rule->phrases[i], 0);
+                FOR_EACH (hit, &hits)
+                    machine_add_clue(machine, rule->id, paste_quote(paste, hit));
+            }
+        }
+    }
+}
+
+void pasted_read_messages(Machine *machine, const char *messages)
+{
+    ARRAY_OF(ReportLine) lines = {0};
+    FOR_STRINGS (line, pool_split(&machine->pool, messages, "\r\n"))
+        array_push(&lines, (ReportLine){.text = (char *)line});
+    Paste paste = paste_open(lines.items, lines.count);
+    read_phrases(machine, &paste);
+    paste_close(&paste);
+    array_free(&lines);
+}
+
+static void read_variables(Machine *machine, Paste *paste)
+{
+    const char *const *lists[] = {loader_variables, mask_variables, other_variables};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        FOR_STRINGS (name, lists[i]) {
+            Hits hits = paste_find(paste, name, PASTE_WORD | PASTE_PROSE);
+            FOR_EACH (hit, &hits) {
+                if (*hit->end != '=')
+                    continue;
+                bool is_quoted = hit->end[1] == '"' || hit->end[1] == '\'';
+                const char *value = hit->end + 1 + is_quoted;
+                value = pool_copy_bytes(&paste->pool, value, strnlen(value, 400));
+                size_t length = strcspn(value, is_quoted ? "\"'" : " ;`\"'");
+                machine_set_variable(machine, name, pool_copy_bytes(&paste->pool, value, length));
+            }
+        }
+    }
+}
+
+static bool lists_platform(const Report *report, const char *name)
+{
+    FOR_EACH (platform, &report->platforms)
+        if (same(platform_name(platform), name))
+            return true;
+    return false;
+}
+
+static Distribution guess_distribution(const Report *report, Paste *paste)
+{
+    const struct {
+        Distribution distribution;
+        const char *const *words;
+    } signs[] = {
+        {DISTRIBUTION_UBUNTU, STRINGS("ubuntu", "kubuntu", "xubuntu", "linux mint", "pop!_os")},
+        {DISTRIBUTION_ARCH, STRINGS("arch linux", "archlinux", "pacman", "manjaro", "arch1",
+                                    "endeavouros", "cachyos")},
+        {DISTRIBUTION_FEDORA, STRINGS("fedora", "dnf", "rhel", "centos")},
+        {DISTRIBUTION_SUSE, STRINGS("opensuse", "zypper", "tumbleweed")},
+        {DISTRIBUTION_NIXOS, STRINGS("nixos", "nix/store")},
+        {DISTRIBUTION_DEBIAN, STRINGS("debian", "raspbian", "apt-get", "apt install", "dpkg")},
+    };
+    if (lists_platform(report, "Apple"))
+        return DISTRIBUTION_MACOS;
+    /* Only drivers for Windows have the Direct3D extensions. */
+    if (paste_has(paste,
+                  STRINGS("clinfo.exe", "cl_khr_d3d10_sharing", "cl_nv_d3d10_sharing",
+                          "cl_khr_d3d11_sharing"),
+                  PASTE_WORD))
+        return DISTRIBUTION_WINDOWS;
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (paste_has(paste, signs[i].words, PASTE_WORD))
+            return signs[i].distribution;
+    if (paste_has(paste, STRINGS(".fc3*.x86_64", ".fc4*.x86_64"), 0))
+        return DISTRIBUTION_FEDORA;
+    /* Ubuntu's kernels are named so. */
+    return paste_has(paste, STRINGS("-generic)", "-generic,"), 0) ? DISTRIBUTION_UBUNTU
+                                                                  : DISTRIBUTION_UNKNOWN;
+}
+
+/* Whether the last thing to run before this point was clinfo. */
+static bool follows_clinfo(Paste *paste, const Hit *hit)
+{
+    enum { LINES_SEARCHED = 12 };
+    for (size_t back = 0; back <= hit->line && back < LINES_SEARCHED; back++) {
+        const char *line = paste_line(paste, hit->line - back);
+        if (paste->lines[hit->line - back].in_listing || contains(line, "clinfo"))
+            return true;
+        if (is_prompt(line))
+            return false;
+    }
+    return false;
+}
+
+/* A shell's notice ends its line. The same words in a sentence may be about any program. */
+static bool is_shell_notice(Paste *paste, const Hit *hit)
+{
+    const char *after = *hit->end != '\0' ? paste_after(paste, hit) : "";
+    return *after == '\0' || *after == '(' || begins(after, ": 11") ||
+           contains(paste_quote(paste, hit), "clinfo");
+}
+
+static void read_endings(Machine *machine, Paste *paste)
+{
+    /* These abort on purpose, and have rules of their own. */
+    bool is_abort_explained = paste_has(paste, STRINGS("what(): clGet", "LLVM ERROR"), 0);
+    FOR_STRINGS (ending,
+                 STRINGS("Segmentation fault", "SIGSEGV", "Bus error", "Illegal instruction",
+                         "Floating point exception", "Speicherzugriffsfehler",
+                         "Erreur de segmentation", "Aborted", "^C")) {
+        Hits hits = paste_find(paste, ending, PASTE_WORD * (ending[0] != '^'));
+        FOR_EACH (hit, &hits)
+            if (is_shell_notice(paste, hit) && follows_clinfo(paste, hit) &&
+                !(same(ending, "Aborted") && is_abort_explained))
+                machine_add_clue(machine, same(ending, "^C") ? "icd-hangs" : "icd-crashes",
+                                 paste_quote(paste, hit));
+    }
+}
+
+/* Library lists and package names have these words too, and mean nothing by them. */
+static void read_bitness(Machine *machine, Paste *paste)
+{
+    FOR_STRINGS (word, STRINGS("win32", "32-bit", "32bit", "32 bit", "m32", "i386", "i686")) {
+        Hits hits = paste_find(paste, word, PASTE_WORD | PASTE_PROSE);
+        FOR_EACH (hit, &hits) {
+            const char *quote = paste_quote(paste, hit);
+            if (!contains_any(quote, STRINGS("-linux-", ":i386", ".i686", "(32-bit", "op-mode")) &&
+                contains_any(quote, STRINGS("build", "built", "compil", "app", "program", "process",
+                                            "binar", "exe", "sample", "target", "-m32")))
+                machine_add_clue(machine, "process-32-bit", quote);
+        }
+    }
+}
+
+void pasted_read(Machine *machine, const Report *report)
+{
+    Paste paste = paste_open(report->lines.items, report->lines.count);
+    machine->source = SOURCE_PASTE;
+    machine->distribution = guess_distribution(report, &paste);
+    machine->mentions_opencv =
+        paste_has(&paste, STRINGS("opencv", "cv::ocl", "cv2.ocl"), PASTE_PROSE);
+    if (paste_has(&paste, STRINGS("docker run", "podman run"), PASTE_PROSE))
+        machine->container = "the pasted command";
+    machine->has_nomodeset = paste_has(&paste, STRINGS("nomodeset"), PASTE_WORD | PASTE_PROSE);
+    read_phrases(machine, &paste);
+    read_variables(machine, &paste);
+    read_endings(machine, &paste);
+    read_bitness(machine, &paste);
+    pasted_read_gpus(machine, report, &paste);
+    pasted_read_drivers(machine, &paste);
+    paste_close(&paste);
+}

@@ -1,0 +1,311 @@
+/* Rules about kernel drivers, device nodes, and what keeps a process away from them. */
+#include "inspect/doctor/advice.h"
+#include "inspect/doctor/weigh.h"
+#include "inspect/system/gpu.h"
+#include "inspect/system/words.h"
+
+static bool lacks_kernel_driver(const Gpu *gpu)
+{
+    return gpu->has_no_driver || same(gpu->driver, "vfio-pci") || same(gpu->driver, "pci-stub");
+}
+
+static void advise_kernel_driver(Diagnosis *diagnosis, const Gpu *gpu)
+{
+    if (gpu->driver != NULL) {
+        advise(diagnosis,
+               "It is reserved for a virtual machine. To use it here, remove its id from "
+               "vfio-pci's options in /etc/modprobe.d and the kernel command line, and reboot.");
+    } else if (diagnosis->machine->has_nomodeset && gpu->vendor != VENDOR_NVIDIA) {
+        cite(diagnosis, "the kernel command line has nomodeset");
+        advise(diagnosis, "Remove nomodeset from the kernel command line, and reboot.");
+    } else if (gpu->vendor == VENDOR_NVIDIA) {
+        advise(diagnosis, "Install NVIDIA's driver, and reboot:");
+        prescribe_install(diagnosis, PACKAGE_NVIDIA_DRIVER);
+        advise(diagnosis,
+               "If it is installed, see why it does not load. Under Secure Boot the module "
+               "must be signed.");
+        prescribe(diagnosis, "%smodprobe nvidia", sudo(diagnosis));
+    } else {
+        const char *module = gpu->vendor == VENDOR_AMD ? "amdgpu" : "i915";
+        advise(diagnosis, "Load the module, and see why it passes the GPU over. A new GPU needs a "
+                          "newer kernel and firmware.");
+        prescribe(diagnosis, "%smodprobe %s; %sdmesg | grep %s", sudo(diagnosis), module,
+                  sudo(diagnosis), module);
+        if (gpu->vendor == VENDOR_INTEL && gpu->device_id != 0)
+            advise(diagnosis, "If dmesg asks for it, boot with i915.force_probe=%04x.",
+                   gpu->device_id);
+    }
+}
+
+static void check_kernel_driver_missing(Diagnosis *diagnosis)
+{
+    FOR_EACH (gpu, &diagnosis->machine->gpus) {
+        if (!lacks_kernel_driver(gpu) || !gpu_is_in_doubt(diagnosis, gpu))
+            continue;
+        conclude(diagnosis, gpu_severity(diagnosis, gpu), "No graphics kernel driver has the %s.",
+                 gpu->name);
+        concerns_vendor(diagnosis, gpu->vendor);
+        cite_gpu(diagnosis, gpu);
+        advise_kernel_driver(diagnosis, gpu);
+    }
+    if (diagnosis->current == NULL && has_clue(diagnosis)) {
+        const Gpu gpu = {.vendor = VENDOR_NVIDIA};
+        conclude(diagnosis, SEVERITY_ERROR, "NVIDIA's kernel driver is not loaded.");
+        concerns_vendor(diagnosis, VENDOR_NVIDIA);
+        advise_kernel_driver(diagnosis, &gpu);
+    }
+}
+
+static bool has_runtime_for(const Diagnosis *diagnosis, const Gpu *gpu)
+{
+    for (Runtime runtime = 0; runtime < RUNTIME_COUNT; runtime++)
+        if (runtime_serves(runtime, gpu) &&
+            (installation_of(diagnosis, runtime) || registration_of(diagnosis, runtime)))
+            return true;
+    return false;
+}
+
+static void check_runtime_not_installed(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    FOR_EACH (gpu, &machine->gpus) {
+        if (machine->source == SOURCE_PASTE || !gpu_is_unlisted(diagnosis, gpu) ||
+            lacks_kernel_driver(gpu) || same(gpu->driver, "nouveau") ||
+            has_runtime_for(diagnosis, gpu))
+            continue;
+        conclude(diagnosis, gpu_severity(diagnosis, gpu),
+                 "No OpenCL runtime for the %s is installed; the graphics driver has none.",
+                 gpu->name);
+        concerns_vendor(diagnosis, gpu->vendor);
+        cite_gpu(diagnosis, gpu);
+        cite(diagnosis, "no library folder has an OpenCL driver for %s GPUs",
+             vendor_name(gpu->vendor));
+        if (gpu->vendor == VENDOR_NVIDIA && machine->container != NULL) {
+            advise(diagnosis,
+                   "NVIDIA's container toolkit brings it in from the host, if you ask for "
+                   "the compute capability:");
+            prescribe(diagnosis,
+                      "docker run --gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility IMAGE");
+        } else {
+            advise_runtime(diagnosis, gpu);
+        }
+    }
+}
+
+static bool node_serves(const Node *node, const Gpu *gpu)
+{
+    if (begins(node->path, "/dev/dri/"))
+        return gpu->vendor != VENDOR_NVIDIA || same(gpu->driver, "nouveau");
+    return (gpu->vendor == VENDOR_NVIDIA && begins(node->path, "/dev/nvidia")) ||
+           (gpu->vendor == VENDOR_AMD && same(node->path, "/dev/kfd")) ||
+           (gpu->vendor == VENDOR_ARM && begins(node->path, "/dev/mali"));
+}
+
+static void advise_group(Diagnosis *diagnosis, const Node *node)
+{
+    if (node != NULL && ((node->mode & 060) != 060 || node->group_id == 0)) {
+        advise(diagnosis,
+               "No group that you could join may use it. Give it to the group render, and "
+               "join that; a udev rule makes this last:");
+        prescribe(diagnosis, "%schgrp render %s && %schmod g+rw %s", sudo(diagnosis),
+                  quoted(diagnosis, node->path), sudo(diagnosis), quoted(diagnosis, node->path));
+        prescribe(diagnosis, "%susermod -aG render \"$USER\"", sudo(diagnosis));
+    } else if (node != NULL && (diagnosis->machine->container != NULL || node->group == NULL)) {
+        advise(diagnosis, "In a container, start it with the node's group, by number:");
+        prescribe(diagnosis, "docker run --group-add %d IMAGE", node->group_id);
+    } else {
+        advise(diagnosis, "Join the node's group, then log out and in again:");
+        prescribe(diagnosis, "%susermod -aG %s \"$USER\"", sudo(diagnosis),
+                  node ? quoted(diagnosis, node->group) : "render,video");
+    }
+}
+
+static void check_device_node_permission(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    FOR_EACH (node, &machine->nodes) {
+        if (!node->is_denied)
+            continue;
+        Severity severity =
+            machine->gpus.count == 0 && has_no_device(diagnosis) ? SEVERITY_WARNING : SEVERITY_NOTE;
+        FOR_EACH (gpu, &machine->gpus)
+            if (node_serves(node, gpu) && gpu_is_in_doubt(diagnosis, gpu) &&
+                gpu_severity(diagnosis, gpu) > severity)
+                severity = gpu_severity(diagnosis, gpu);
+        conclude(diagnosis, severity, "This user may not open the GPU's device nodes (group %s).",
+                 node->group ? node->group : pool_format(&diagnosis->pool, "%d", node->group_id));
+        FOR_EACH (gpu, &machine->gpus)
+            if (node_serves(node, gpu))
+                concerns_vendor(diagnosis, gpu->vendor);
+        cite(diagnosis, "%s has mode %03o, and cannot be opened for writing", node->path,
+             node->mode);
+        advise_group(diagnosis, node);
+    }
+    if (diagnosis->current == NULL && has_clue(diagnosis)) {
+        conclude(diagnosis, severity_if_gpu_missing(diagnosis),
+                 "This user may not open the GPU's device nodes.");
+        concerns_every_vendor(diagnosis);
+        advise_group(diagnosis, NULL);
+    }
+}
+
+static void check_container_without_gpu(Diagnosis *diagnosis)
+{
+    static const char *const options[] = {
+        [VENDOR_OTHER] = "--device=/dev/dri",
+        [VENDOR_NVIDIA] = "--gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility",
+        [VENDOR_AMD] = "--device=/dev/kfd --device=/dev/dri",
+        [VENDOR_INTEL] = "--device=/dev/dri",
+        [VENDOR_ARM] = "--device=/dev/dri",
+    };
+    const Machine *machine = diagnosis->machine;
+    FOR_EACH (gpu, &machine->gpus) {
+        bool has_node = false;
+        FOR_EACH (node, &machine->nodes)
+            has_node |= node_serves(node, gpu) && node->error == NULL;
+        if (machine->container == NULL || machine->source == SOURCE_PASTE || has_node ||
+            !gpu_is_in_doubt(diagnosis, gpu) || lacks_kernel_driver(gpu))
+            continue;
+        conclude(diagnosis, gpu_severity(diagnosis, gpu),
+                 "This container was started without the host's %s GPU.", vendor_name(gpu->vendor));
+        concerns_vendor(diagnosis, gpu->vendor);
+        cite(diagnosis, "%s shows a container", machine->container);
+        cite_gpu(diagnosis, gpu);
+        cite(diagnosis, "/dev has no usable node for it");
+        advise(diagnosis, "Start the container with the GPU%s:",
+               gpu->vendor == VENDOR_NVIDIA ? "" : ". The image needs its runtime too");
+        bool is_podman = contains(machine->container, "containerenv");
+        prescribe(diagnosis, "%s run %s IMAGE", is_podman ? "podman" : "docker",
+                  is_podman && gpu->vendor == VENDOR_NVIDIA ? "--device nvidia.com/gpu=all"
+                                                            : options[gpu->vendor]);
+    }
+}
+
+static void check_sandboxed_app(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    if (machine->sandbox == NULL && !has_clue(diagnosis))
+        return;
+    /* A listing made outside says nothing about the inside. */
+    bool was_made_inside = machine->program.path == NULL && !has_clue(diagnosis);
+    Severity severity = severity_if_gpu_missing(diagnosis);
+    conclude(diagnosis, severity == SEVERITY_NOTE && !was_made_inside ? SEVERITY_WARNING : severity,
+             "The program runs in a sandbox, which does not see the host's OpenCL drivers.");
+    concerns_every_vendor(diagnosis);
+    if (machine->sandbox != NULL)
+        cite(diagnosis, "the sandbox is %s", machine->sandbox);
+    advise(diagnosis, "Use the distribution's own package of the program, or install an OpenCL "
+                      "runtime inside the sandbox and let it reach the GPU:");
+    const Clue *clue = machine_clue(machine, "sandboxed-app");
+    if (contains(clue ? clue->quote : machine->sandbox, "snap"))
+        prescribe(diagnosis, "%ssnap connect NAME:opengl", sudo(diagnosis));
+    else
+        prescribe(diagnosis, "flatpak override --user --device=all APP-ID");
+}
+
+static void check_wsl_no_opencl(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    bool has_gpu_node = machine_node(machine, "/dev/dxg") != NULL;
+    bool is_wsl = contains_any(machine->kernel_release, STRINGS("microsoft"));
+    if ((!is_wsl && !has_gpu_node && !has_clue(diagnosis)) ||
+        (diagnosis->listing.gpu_count > 0 && severity_if_gpu_missing(diagnosis) == SEVERITY_NOTE))
+        return;
+    conclude(diagnosis, has_no_device(diagnosis) ? SEVERITY_ERROR : SEVERITY_WARNING,
+             "This is WSL, where NVIDIA provides CUDA but no OpenCL, even if nvidia-smi works.");
+    concerns_every_vendor(diagnosis);
+    if (is_wsl)
+        cite(diagnosis, "the kernel is %s", machine->kernel_release);
+    if (has_gpu_node)
+        cite(diagnosis, "the GPU is reached through /dev/dxg");
+    advise(diagnosis,
+           "For an NVIDIA GPU, use PoCL built with its CUDA back end, or run the program "
+           "on Windows itself. Intel's runtime supports WSL2:");
+    prescribe_install(diagnosis, PACKAGE_INTEL);
+}
+
+static Vendor vendor_of_mask(const char *name)
+{
+    if (begins(name, "CUDA_"))
+        return VENDOR_NVIDIA;
+    if (begins(name, "ZE_"))
+        return VENDOR_INTEL;
+    return begins(name, "POCL_") ? VENDOR_OTHER : VENDOR_AMD;
+}
+
+static bool mask_hides(const Diagnosis *diagnosis, const Variable *mask, Vendor vendor)
+{
+    if (diagnosis->machine->source == SOURCE_LIVE)
+        return mask->devices_hidden > 0;
+    bool hides_all = same(mask->value, "") || same(mask->value, "-1") || same(mask->value, "none");
+    if (diagnosis->machine->source == SOURCE_TREE)
+        return hides_all && doubtful_gpu(diagnosis, vendor) != NULL;
+    if (vendor == VENDOR_OTHER)
+        return empty_platform_of(diagnosis, RUNTIME_POCL) != NULL;
+    return !vendor_is_listed(diagnosis, vendor) && (hides_all || diagnosis->listing.is_whole);
+}
+
+static void check_visible_devices_env(Diagnosis *diagnosis)
+{
+    FOR_STRINGS (name, mask_variables) {
+        const Variable *mask = machine_variable(diagnosis->machine, name);
+        Vendor vendor = vendor_of_mask(name);
+        if (mask == NULL || !mask_hides(diagnosis, mask, vendor))
+            continue;
+        /* Taking some of several devices is what the variable is for. */
+        bool leaves_some =
+            vendor == VENDOR_OTHER
+                ? empty_platform_of(diagnosis, RUNTIME_POCL) == NULL && !has_no_device(diagnosis)
+                : vendor_is_listed(diagnosis, vendor);
+        conclude(diagnosis, leaves_some ? SEVERITY_NOTE : SEVERITY_ERROR, "%s hides devices.",
+                 name);
+        concerns_vendor(diagnosis, vendor);
+        cite(diagnosis, "%s=%s", name, quoted(diagnosis, mask->value));
+        if (mask->devices_hidden > 0)
+            cite(diagnosis, "without it, the number of devices grows by %d", mask->devices_hidden);
+        advise(diagnosis,
+               "Unset it. If a job scheduler set it, request the GPU from the scheduler.");
+        prescribe_unset(diagnosis, name);
+    }
+}
+
+const Rule access_rules[] = {
+    {"kernel-driver-missing", "No kernel driver has the GPU.",
+     "Its PCI device has no driver, or has `vfio-pci`; `lspci -k` shows no `Kernel driver in use`. "
+     "A "
+     "GPU that the firmware has turned off is not on the bus at all.",
+     "Remove `nomodeset`, use a newer kernel, or rebuild and sign the vendor's module.",
+     STRINGS("couldn't communicate with the NVIDIA driver"), check_kernel_driver_missing},
+    {"container-without-gpu", "A container was started without the GPU's device nodes.",
+     "`/.dockerenv` or `/run/.containerenv` exists, the GPU is in `/sys`, and its nodes are not in "
+     "`/dev`.",
+     "Start it with `--gpus all` for NVIDIA, `--device=/dev/kfd --device=/dev/dri` for AMD, or "
+     "`--device=/dev/dri` for Intel.",
+     .check = check_container_without_gpu},
+    {"device-node-permission", "The user may not open the GPU's device nodes.",
+     "Opening `/dev/dri/renderD*`, `/dev/kfd`, `/dev/nvidia*` or `/dev/mali0` is denied. A desktop "
+     "login may have access that an ssh login lacks.",
+     "Join the node's group and log in again; in a container, use `--group-add`.",
+     STRINGS("/dev/kfd*Permission denied", "/dev/dri/*Permission denied",
+             "/dev/nvidia*Permission denied",
+             "is not member of*group, the default DRM access group"),
+     check_device_node_permission},
+    {"visible-devices-env", "A variable hides devices.",
+     "Live, devices return without `CUDA_VISIBLE_DEVICES`, `ROCR_VISIBLE_DEVICES`, "
+     "`GPU_DEVICE_ORDINAL`, `ZE_AFFINITY_MASK` or `POCL_DEVICES`. An empty value hides too.",
+     "Unset it. Under a job scheduler, request the GPU.", .check = check_visible_devices_env},
+    {"sandboxed-app", "A Flatpak or a snap does not see the host's drivers.",
+     "`/.flatpak-info`, `FLATPAK_ID` or `SNAP` is present, or `--app` names such a program.",
+     "Install a runtime inside the sandbox and allow it the devices, or use a native package.",
+     STRINGS("flatpak run", "snap run", "apparmor=\"DENIED\"*snap."), check_sandboxed_app},
+    {"wsl-no-opencl", "NVIDIA provides no OpenCL under WSL2.",
+     "The kernel is Microsoft's or `/dev/dxg` exists, and no GPU is listed.",
+     "Use PoCL's CUDA back end. Intel's runtime supports WSL2 itself.",
+     STRINGS("microsoft-standard", "/usr/lib/wsl/", "/dev/dxg"), check_wsl_no_opencl},
+    {"runtime-not-installed", "The GPU has its kernel driver, but no OpenCL runtime.",
+     "No library of a runtime for its maker is installed. Graphics drivers are packaged apart from "
+     "OpenCL.",
+     "Install NVIDIA's OpenCL driver, ROCm's runtime, Intel's Compute Runtime or Mesa's OpenCL.",
+     .check = check_runtime_not_installed},
+    {0},
+};

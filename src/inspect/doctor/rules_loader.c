@@ -1,0 +1,282 @@
+/* Rules about the loader, libOpenCL.so.1, and the variables that steer it. */
+#include "inspect/doctor/advice.h"
+#include "inspect/doctor/weigh.h"
+#include "inspect/system/registry.h"
+#include "inspect/system/tree.h"
+#include "inspect/system/words.h"
+
+static void check_loader_missing(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    const Clue *clue = machine_clue(machine, "loader-missing");
+    bool lacks_link =
+        !machine->loader.is_missing && (machine->program.lacks_unversioned_loader ||
+                                        (clue != NULL && !contains(clue->quote, "libOpenCL.so.")));
+    if (lacks_link) {
+        conclude(diagnosis, SEVERITY_ERROR,
+                 "The program opens libOpenCL.so, a name that only the development package has.");
+        if (clue == NULL)
+            cite(diagnosis, "its file names libOpenCL.so, which is in no library folder");
+        advise(diagnosis, "Install the package with that link:");
+        prescribe_install(diagnosis, PACKAGE_LOADER_LINK);
+    } else if (machine->loader.is_missing || clue != NULL) {
+        bool is_32_bit = machine->program.is_foreign && machine->program.bits == 32;
+        conclude(diagnosis, SEVERITY_ERROR,
+                 "The %sOpenCL loader is not installed, so %s can start.",
+                 is_32_bit ? "32-bit " : "",
+                 is_32_bit ? "no 32-bit OpenCL program" : "no OpenCL program");
+        if (clue == NULL)
+            cite(diagnosis, "no library folder has a usable libOpenCL.so.1");
+        advise(diagnosis, "Install it:");
+        prescribe_install(diagnosis, is_32_bit ? PACKAGE_LOADER_32_BIT : PACKAGE_LOADER);
+    }
+    concerns_every_vendor(diagnosis);
+}
+
+static bool is_khronos(const Diagnosis *diagnosis)
+{
+    const Loader *loader = &diagnosis->machine->loader;
+    return contains(property_text(&diagnosis->report->loader, "CL_ICDL_NAME"), "Khronos") ||
+           (loader->path != NULL && !loader->is_ocl_icd);
+}
+
+/* A driver in OCL_ICD_FILENAMES that this loader passes over, and that is not listed otherwise. */
+static const Icd *ignored_filename(const Diagnosis *diagnosis)
+{
+    FOR_EACH (icd, &diagnosis->machine->icds) {
+        bool is_lost = same(icd->source, "OCL_ICD_FILENAMES") && !icd->is_read;
+        FOR_EACH (other, &diagnosis->machine->icds)
+            is_lost &= !(other->is_read && same(other->identity, icd->identity));
+        if (is_lost && icd->path != NULL)
+            return icd;
+    }
+    return NULL;
+}
+
+static void report_ignored_filename(Diagnosis *diagnosis, const Icd *icd)
+{
+    bool matters = has_no_device(diagnosis) || gpu_waiting_for(diagnosis, runtime_of_icd(icd));
+    conclude(diagnosis, matters ? SEVERITY_ERROR : SEVERITY_WARNING,
+             "OCL_ICD_FILENAMES names a driver, but this loader does not read that variable.");
+    concerns_vendor(diagnosis, runtimes[runtime_of_icd(icd)].vendor);
+    cite(diagnosis, "OCL_ICD_FILENAMES names %s", or_else(icd->library, ""));
+    cite(diagnosis, "the loader %s is ocl-icd", or_else(diagnosis->machine->loader.path, ""));
+    advise(diagnosis, "Register the driver with a file, which every loader reads:");
+    prescribe_registration(
+        diagnosis, icd->library,
+        pool_format(&diagnosis->pool, SYSTEM_VENDORS_FOLDER "/%s",
+                    or_else(runtimes[runtime_of_icd(icd)].icd_file, "extra.icd")));
+}
+
+static Severity override_severity(const Diagnosis *diagnosis, const Variable *variable)
+{
+    bool replaces = contains(variable->name, "VENDOR") || contains(variable->name, "LAYER");
+    if (!variable->was_tried_unset)
+        return replaces ? severity_if_gpu_missing(diagnosis) : SEVERITY_NOTE;
+    if (replaces && has_no_device(diagnosis))
+        return SEVERITY_ERROR;
+    return variable->gpus_hidden > 0 ? SEVERITY_WARNING : SEVERITY_NOTE;
+}
+
+static void report_override(Diagnosis *diagnosis, const Variable *variable)
+{
+    const char *value = variable->value;
+    bool is_refused = same(variable->name, "OCL_ICD_VENDORS") && is_khronos(diagnosis) &&
+                      (ends(value, ".icd") || contains(file_name(value), ".so")) &&
+                      machine_value(diagnosis->machine, "OCL_ICD_FILENAMES") == NULL;
+    Severity severity = override_severity(diagnosis, variable);
+    if (is_refused)
+        conclude(diagnosis, severity,
+                 "OCL_ICD_VENDORS names a file, and the Khronos loader takes only a folder there.");
+    else
+        conclude(diagnosis, severity, "%s changes what the loader offers.", variable->name);
+    concerns_every_vendor(diagnosis);
+    cite(diagnosis, "%s=%s", variable->name, value);
+    if (variable->devices_hidden > 0)
+        cite(diagnosis, "without it, the number of devices grows by %d", variable->devices_hidden);
+    advise(diagnosis, "Unless that is what you want, unset it, here and in your shell's profile:");
+    prescribe_unset(diagnosis, variable->name);
+    if (!is_refused)
+        return;
+    advise(diagnosis,
+           "To load one driver only with this loader, give the file a folder of its own:");
+    if (ends(value, ".icd"))
+        prescribe(diagnosis,
+                  "export OCL_ICD_VENDORS=\"$(mktemp -d)\" && cp -- %s \"$OCL_ICD_VENDORS\"",
+                  quoted(diagnosis, value));
+    else
+        prescribe(diagnosis,
+                  "export OCL_ICD_VENDORS=\"$(mktemp -d)\" && echo %s > "
+                  "\"$OCL_ICD_VENDORS/only.icd\"",
+                  quoted(diagnosis, value));
+}
+
+static void check_loader_env_override(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    FOR_STRINGS (name, loader_variables) {
+        const Variable *variable = machine_variable(machine, name);
+        if (variable == NULL || same(variable->value, ""))
+            continue;
+        bool leaves_nothing = same(name, "OCL_ICD_VENDORS") && has_no_device(diagnosis) &&
+                              diagnosis->report->platforms.count == 0;
+        FOR_EACH (icd, &machine->icds)
+            leaves_nothing &= !icd->is_read;
+        /* That variable only adds drivers, so it is no fault in itself. */
+        bool only_adds = same(name, "OCL_ICD_FILENAMES") && machine->source != SOURCE_PASTE;
+        if (!only_adds &&
+            (variable->changes_listing || leaves_nothing || machine->source != SOURCE_LIVE))
+            report_override(diagnosis, variable);
+    }
+    const Icd *ignored = ignored_filename(diagnosis);
+    if (ignored != NULL)
+        report_ignored_filename(diagnosis, ignored);
+}
+
+/* OpenCL 3.1 is left out, because programs reach its one new function through 3.0 loaders too. */
+static unsigned newest_platform_version(const Report *report)
+{
+    unsigned newest = 0;
+    FOR_EACH (platform, &report->platforms)
+        if (platform_version(platform) > newest)
+            newest = platform_version(platform);
+    return newest < 30 ? newest : 30;
+}
+
+static bool loader_is_too_old(const Diagnosis *diagnosis)
+{
+    const Report *report = diagnosis->report;
+    unsigned needed = newest_platform_version(report);
+    if (diagnosis->machine->loader.version > 0)
+        return (unsigned)diagnosis->machine->loader.version < needed;
+    /* An old clinfo knows no newer functions, and says this of any loader. */
+    const Clue *clue = machine_clue(diagnosis->machine, "loader-too-old");
+    unsigned declared = version_in_text(property_text(&report->loader, "CL_ICDL_OCL_VERSION"));
+    return clue != NULL && version_in_text(clue->quote) < 30 && declared < (needed ? needed : 30);
+}
+
+static void prescribe_system_loader(Diagnosis *diagnosis)
+{
+    const Loader *loader = &diagnosis->machine->loader;
+    if (loader->system_path != NULL)
+        prescribe_variable(diagnosis, "LD_PRELOAD", loader->system_path);
+    else
+        prescribe(diagnosis, "ldconfig -p | grep libOpenCL; echo \"$LD_LIBRARY_PATH\"");
+}
+
+static void check_loader_too_old(Diagnosis *diagnosis)
+{
+    if (!loader_is_too_old(diagnosis))
+        return;
+    const Loader *loader = &diagnosis->machine->loader;
+    conclude(diagnosis, SEVERITY_WARNING,
+             "The loader is older than a platform, so programs that call newer functions fail.");
+    unsigned needed = newest_platform_version(diagnosis->report);
+    if (loader->version > 0)
+        cite(diagnosis, "%s has the functions of OpenCL %d.%d, and a platform is at %u.%u",
+             or_else(loader->path, "the loader"), loader->version / 10, loader->version % 10,
+             needed / 10, needed % 10);
+    if (loader->system_path != NULL) {
+        advise(diagnosis, "Use the system's loader:");
+        prescribe_system_loader(diagnosis);
+    } else {
+        advise(diagnosis, "Install a current loader (ocl-icd 2.2.13 or later):");
+        prescribe_install(diagnosis, PACKAGE_LOADER);
+    }
+}
+
+static void check_loader_shadowed(Diagnosis *diagnosis)
+{
+    const Loader *loader = &diagnosis->machine->loader;
+    bool is_shadowed = loader->system_path != NULL && loader->path != NULL &&
+                       !begins(loader->path, "/usr/lib") && !begins(loader->path, "/lib");
+    if (!is_shadowed && !has_clue(diagnosis))
+        return;
+    conclude(diagnosis,
+             has_clue(diagnosis) || loader_is_too_old(diagnosis) ? SEVERITY_WARNING : SEVERITY_NOTE,
+             "%s copy of the loader is used in place of the system's.",
+             diagnosis->machine->program.path ? "The program's or an SDK's" : "An SDK's");
+    if (is_shadowed)
+        cite(diagnosis, "%s comes before %s", loader->path, loader->system_path);
+    advise(diagnosis, "That is often harmless. If newer functions or drivers are missing, take its "
+                      "folder out of LD_LIBRARY_PATH and /etc/ld.so.conf.d, or preload the "
+                      "system's loader:");
+    prescribe_system_loader(diagnosis);
+}
+
+static bool is_read_elsewhere(const Machine *machine, const Icd *icd)
+{
+    FOR_EACH (other, &machine->icds)
+        if (other->is_read && (same(other->identity, icd->identity) || icds_are_twins(other, icd)))
+            return true;
+    return false;
+}
+
+static void check_loader_other_vendors_dir(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    const char *folder = machine->loader.vendors_folder;
+    bool is_other = folder != NULL && !same(folder, SYSTEM_VENDORS_FOLDER) &&
+                    !machine_value(machine, "OCL_ICD_VENDORS") &&
+                    !machine_value(machine, "OPENCL_VENDOR_PATH");
+    const char *summary = "This loader reads another folder than " SYSTEM_VENDORS_FOLDER
+                          ", so it misses the system's drivers.";
+    Severity severity = severity_if_gpu_missing(diagnosis);
+    if (has_clue(diagnosis))
+        conclude(diagnosis, severity > SEVERITY_NOTE ? severity : SEVERITY_WARNING, "%s", summary);
+    FOR_EACH (icd, &machine->icds) {
+        if (!is_other || icd->is_read || icd->state != ICD_FINE ||
+            !begins(icd->source, SYSTEM_VENDORS_FOLDER) || is_read_elsewhere(machine, icd))
+            continue;
+        if (diagnosis->current == NULL)
+            conclude(diagnosis, severity, "%s", summary);
+        cite(diagnosis, "%s reads %s", or_else(machine->loader.path, "the loader"), folder);
+        cite(diagnosis, "it does not see %s", icd->source);
+    }
+    concerns_every_vendor(diagnosis);
+    advise(diagnosis, "Point it at the system's folder:");
+    prescribe_variable(diagnosis, "OCL_ICD_VENDORS", SYSTEM_VENDORS_FOLDER);
+    if (folder == NULL || contains_any(folder, STRINGS("conda", "mamba", "miniforge", "/envs/"))) {
+        advise(diagnosis, "In a conda environment, this does so for good:");
+        prescribe(diagnosis, "conda install -c conda-forge ocl-icd-system");
+    }
+}
+
+const Rule loader_rules[] = {
+    {"loader-missing", "The loader, `libOpenCL.so.1`, is not installed.",
+     "No library folder has it in the program's architecture; or it is there, and the program "
+     "opens "
+     "`libOpenCL.so`.",
+     "Install `ocl-icd-libopencl1`, or for the unversioned name `ocl-icd-opencl-dev`.",
+     STRINGS("libOpenCL.so.1: cannot open shared object file",
+             "libOpenCL.so: cannot open shared object file", "libOpenCL.so.1 => not found"),
+     check_loader_missing},
+    {"loader-env-override", "A variable changes which drivers the loader offers.",
+     "Live, the listing differs without it. Both loaders read `OCL_ICD_VENDORS`, `OPENCL_LAYERS` "
+     "and "
+     "`OPENCL_LAYER_PATH`. Only ocl-icd takes a file in the first, and reads `OPENCL_VENDOR_PATH`, "
+     "`OCL_ICD_PLATFORM_SORT` and `OCL_ICD_DEFAULT_PLATFORM`. Only the Khronos loader reads "
+     "`OCL_ICD_FILENAMES`.",
+     "Unset it, or give it the form that this loader takes.", .check = check_loader_env_override},
+    {"loader-other-vendors-dir", "The loader was built to read another folder of ICD files.",
+     "Its file names a folder such as a conda environment's, and the system's drivers are not "
+     "there.",
+     "Set `OCL_ICD_VENDORS=/etc/OpenCL/vendors`, or install conda's `ocl-icd-system`.",
+     STRINGS("WARNING: No ICDs were found", "conda*/etc/OpenCL/vendors\", O_",
+             "/envs/*/etc/OpenCL/vendors\", O_", "Reading icd list from*conda",
+             "Reading icd list from*/envs/"),
+     check_loader_other_vendors_dir},
+    {"loader-too-old", "The loader lacks functions of a platform's OpenCL version.",
+     "Live, by the functions that it exports. clinfo's note counts only if the loader does not "
+     "declare the platform's version, because old clinfo builds print it for any newer loader.",
+     "Install ocl-icd 2.2.13 or later.", STRINGS("your OpenCL library only supports OpenCL"),
+     check_loader_too_old},
+    {"loader-shadowed", "An SDK's or a program's copy of the loader wins over the system's.",
+     "The dynamic linker finds another `libOpenCL.so.1` first. This is often harmless.",
+     "Take its folder out of `LD_LIBRARY_PATH` or `/etc/ld.so.conf.d`, or preload the system's.",
+     STRINGS("libOpenCL.so.1: no version information available",
+             "libOpenCL.so: no version information available", "libOpenCL.so.1 => /usr/local/cuda",
+             "libOpenCL.so.1 => /opt/"),
+     check_loader_shadowed},
+    {0},
+};

@@ -1,0 +1,460 @@
+/* Rules about one vendor's driver. */
+#include "inspect/doctor/advice.h"
+#include "inspect/doctor/weigh.h"
+#include "inspect/system/gpu.h"
+#include "inspect/system/words.h"
+
+/* Opens a finding about a vendor whose GPU may be known, or only implied by a message. */
+static void blame(Diagnosis *diagnosis, Vendor vendor, const char *summary)
+{
+    const Gpu *gpu = doubtful_gpu(diagnosis, vendor);
+    Severity severity = vendor_is_listed(diagnosis, vendor) ? SEVERITY_NOTE : SEVERITY_ERROR;
+    conclude(diagnosis, gpu ? gpu_severity(diagnosis, gpu) : severity, "%s", summary);
+    concerns_vendor(diagnosis, vendor);
+}
+
+static bool lacks_node(const Machine *machine, const char *path)
+{
+    const Node *node = machine_node(machine, path);
+    return machine->knows_nodes && (node == NULL || node->error != NULL);
+}
+
+static void cite_node(Diagnosis *diagnosis, const char *path)
+{
+    const Node *node = machine_node(diagnosis->machine, path);
+    if (lacks_node(diagnosis->machine, path))
+        cite(diagnosis, "%s: %s", path, node ? node->error : "no such device node");
+}
+
+/* Then its nodes are absent for that reason, and not for the vendor's own. */
+static bool is_kept_out_of_container(const Diagnosis *diagnosis, Vendor vendor)
+{
+    const Finding *finding = diagnosis_find(diagnosis, "container-without-gpu");
+    return finding != NULL && (finding->vendors & (1U << vendor)) != 0;
+}
+
+static void check_nvidia_uvm_unavailable(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    const Gpu *gpu = doubtful_gpu(diagnosis, VENDOR_NVIDIA);
+    bool lacks_module =
+        find_word(machine->modules, "nvidia") && !find_word(machine->modules, "nvidia_uvm");
+    bool is_shown = gpu != NULL && same(gpu->driver, "nvidia") &&
+                    !vendor_is_listed(diagnosis, VENDOR_NVIDIA) &&
+                    !is_kept_out_of_container(diagnosis, VENDOR_NVIDIA) &&
+                    (lacks_module || lacks_node(machine, "/dev/nvidia-uvm"));
+    /* Live, nothing loads the module until there is a runtime to ask for it. */
+    if (machine->source == SOURCE_LIVE && registration_of(diagnosis, RUNTIME_NVIDIA) == NULL)
+        is_shown = false;
+    if (!is_shown && !has_clue(diagnosis))
+        return;
+    blame(diagnosis, VENDOR_NVIDIA,
+          "NVIDIA's compute module, nvidia_uvm, is not available; nvidia-smi works without it.");
+    if (lacks_module)
+        cite(diagnosis, "the module nvidia is loaded, and nvidia_uvm is not");
+    cite_node(diagnosis, "/dev/nvidia-uvm");
+    advise(diagnosis, "Load it afresh%s, which also cures a failure after suspend:",
+           machine->container ? " on the host" : "");
+    prescribe(diagnosis, "%smodprobe -r nvidia_uvm; %smodprobe nvidia_uvm", sudo(diagnosis),
+              sudo(diagnosis));
+    advise(diagnosis, "With nvidia-modprobe, ordinary users' programs load it by themselves:");
+    prescribe_install(diagnosis, PACKAGE_NVIDIA_MODPROBE);
+}
+
+static void check_nvidia_version_mismatch(Diagnosis *diagnosis)
+{
+    const char *module = diagnosis->machine->nvidia_module_version;
+    const Installed *library = installation_of(diagnosis, RUNTIME_NVIDIA);
+    bool differ = module != NULL && library != NULL && library->version != NULL &&
+                  !same(module, library->version);
+    if (!differ && !has_clue(diagnosis))
+        return;
+    blame(diagnosis, VENDOR_NVIDIA,
+          "NVIDIA's kernel module and its libraries are from different releases.");
+    if (differ)
+        cite(diagnosis, "the module is %s, and %s is %s", module, library->path, library->version);
+    advise(diagnosis, "After an update the old module stays loaded, so reboot:");
+    prescribe(diagnosis, "%sreboot", sudo(diagnosis));
+    advise(diagnosis, "If that does not help, two installations are mixed: remove the one from "
+                      "NVIDIA's .run file, or the copy inside the container's image.");
+}
+
+static void check_nouveau_in_use(Diagnosis *diagnosis)
+{
+    const Gpu *gpu = doubtful_gpu(diagnosis, VENDOR_NVIDIA);
+    if (gpu == NULL ? !has_clue(diagnosis) || vendor_is_listed(diagnosis, VENDOR_NVIDIA)
+                    : !same(gpu->driver, "nouveau") && !has_clue(diagnosis))
+        return;
+    if (gpu != NULL && !gpu_is_unlisted(diagnosis, gpu) &&
+        contains(machine_value(diagnosis->machine, "RUSTICL_ENABLE"), "nouveau"))
+        return;
+    blame(diagnosis, VENDOR_NVIDIA,
+          "The NVIDIA GPU runs on nouveau, and NVIDIA's OpenCL needs NVIDIA's own kernel module.");
+    if (gpu != NULL)
+        cite_gpu(diagnosis, gpu);
+    advise(diagnosis, "Install NVIDIA's driver, and reboot:");
+    prescribe_install(diagnosis, PACKAGE_NVIDIA_DRIVER);
+    advise(diagnosis, "Or keep nouveau, and use Mesa's rusticl:");
+    prescribe_rusticl(diagnosis, "nouveau");
+}
+
+static bool has_rocm(const Diagnosis *diagnosis)
+{
+    return installation_of(diagnosis, RUNTIME_AMD) || registration_of(diagnosis, RUNTIME_AMD) ||
+           empty_platform_of(diagnosis, RUNTIME_AMD);
+}
+
+static void check_amd_kfd_unavailable(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    const Gpu *gpu = doubtful_gpu(diagnosis, VENDOR_AMD);
+    bool is_radeon = gpu != NULL && same(gpu->driver, "radeon");
+    bool is_shown =
+        gpu != NULL && (is_radeon || same(gpu->driver, "amdgpu")) && has_rocm(diagnosis) &&
+        !is_kept_out_of_container(diagnosis, VENDOR_AMD) &&
+        (is_radeon || lacks_node(machine, "/dev/kfd") || machine->kfd_has_gpu == ANSWER_NO);
+    if (!is_shown && !has_clue(diagnosis))
+        return;
+    blame(diagnosis, VENDOR_AMD,
+          "The kernel's compute interface (KFD), which ROCm needs, does not "
+          "offer the AMD GPU.");
+    if (gpu != NULL)
+        cite_gpu(diagnosis, gpu);
+    cite_node(diagnosis, "/dev/kfd");
+    if (machine->kfd_has_gpu == ANSWER_NO)
+        cite(diagnosis, "KFD's topology has no GPU");
+    if (machine->container != NULL) {
+        advise(diagnosis, "Start the container with that node too:");
+        prescribe(diagnosis, "docker run --device=/dev/kfd --device=/dev/dri IMAGE");
+    } else if (is_radeon) {
+        advise(diagnosis, "KFD is part of amdgpu, not radeon. A GCN 2 card switches with "
+                          "radeon.cik_support=0 amdgpu.cik_support=1 on the kernel command line.");
+    } else {
+        advise(diagnosis, "See why. Fiji and Polaris cards need a slot with PCIe 3 atomics.");
+        prescribe(diagnosis, "%smodprobe amdgpu; %sdmesg | grep -i kfd", sudo(diagnosis),
+                  sudo(diagnosis));
+    }
+    advise(diagnosis, "Mesa's rusticl does without KFD:");
+    prescribe_rusticl(diagnosis, "radeonsi");
+}
+
+static void check_amd_gpu_unsupported(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    const Gpu *gpu = doubtful_gpu(diagnosis, VENDOR_AMD);
+    int gfx = machine->kfd_gfx_version;
+    bool is_old = (gpu != NULL && gpu_is_before_vega(gpu)) || (gfx > 0 && gfx < 90000);
+    bool is_refused =
+        empty_platform_of(diagnosis, RUNTIME_AMD) != NULL &&
+        (is_old || has_clue(diagnosis) || (gpu && machine->kfd_has_gpu == ANSWER_YES));
+    if (machine->source == SOURCE_TREE)
+        is_refused = gpu && is_old && has_rocm(diagnosis) && machine->kfd_has_gpu != ANSWER_NO &&
+                     !registration_of(diagnosis, RUNTIME_AMD_LEGACY) &&
+                     !registration_of(diagnosis, RUNTIME_RUSTICL);
+    FOR_STRINGS (other,
+                 STRINGS("device-node-permission", "visible-devices-env", "container-without-gpu"))
+        is_refused &= is_old || diagnosis_find(diagnosis, other) == NULL;
+    if (!is_refused)
+        return;
+    blame(diagnosis, VENDOR_AMD, "This release of ROCm does not support the AMD GPU.");
+    if (gpu != NULL)
+        cite_gpu(diagnosis, gpu);
+    if (gfx > 0)
+        cite(diagnosis, "the kernel offers it as gfx%d%d%x", gfx / 10000, gfx / 100 % 100,
+             gfx % 100);
+    if (machine->source != SOURCE_TREE)
+        cite(diagnosis, "AMD's platform has no device");
+    advise(diagnosis, "%sUse Mesa's rusticl:",
+           is_old || has_clue(diagnosis)
+               ? "ROCm has dropped GPUs older than Vega, and since August "
+                 "2023 ROC_ENABLE_PRE_VEGA no longer helps. "
+               : "Update ROCm, or else: ");
+    prescribe_rusticl(diagnosis, "radeonsi");
+    /* The chips of this one family share an instruction set. */
+    if (gfx / 100 == 1003 && gfx % 100 != 0) {
+        advise(diagnosis, "Or let it pose as the gfx1030, which AMD calls unofficial:");
+        prescribe_variable(diagnosis, "HSA_OVERRIDE_GFX_VERSION", "10.3.0");
+    }
+}
+
+static void check_fglrx_needs_x(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    const Gpu *gpu = doubtful_gpu(diagnosis, VENDOR_AMD);
+    bool is_loaded = find_word(machine->modules, "fglrx") || (gpu && begins(gpu->driver, "fglrx"));
+    bool has_cpu_alone = false;
+    FOR_EACH (listed, &diagnosis->listing.devices)
+        has_cpu_alone |= listed->runtime == RUNTIME_AMD && diagnosis->listing.is_whole;
+    bool is_shown = machine->source == SOURCE_PASTE
+                        ? has_cpu_alone && (is_loaded || has_clue(diagnosis))
+                        : is_loaded && !same(machine_value(machine, "DISPLAY"), "local");
+    if (!is_shown || gpu == NULL)
+        return;
+    conclude(diagnosis, machine->source == SOURCE_TREE ? SEVERITY_WARNING : SEVERITY_ERROR,
+             "Catalyst (fglrx) hides its GPU from a program that cannot use the X display.");
+    concerns_vendor(diagnosis, VENDOR_AMD);
+    cite_gpu(diagnosis, gpu);
+    if (machine->source == SOURCE_LIVE)
+        cite(diagnosis, "DISPLAY is %s", or_else(machine_value(machine, "DISPLAY"), "unset"));
+    advise(diagnosis, "Run the program from the desktop session or as root, with:");
+    prescribe(diagnosis, "export DISPLAY=:0 COMPUTE=:0");
+    advise(diagnosis,
+           "On a laptop that also has Intel graphics, switch to the Radeon, and restart X:");
+    prescribe(diagnosis, "%saticonfig --px-dgpu", sudo(diagnosis));
+    advise(diagnosis, "If it is still missing, reinstall Catalyst after the APP SDK, whose own "
+                      "libamdocl has only the CPU.");
+}
+
+/* Year and week, as in 2435; 0 if unknown. */
+static long intel_release(const Diagnosis *diagnosis)
+{
+    const Installed *runtime = installation_of(diagnosis, RUNTIME_INTEL);
+    if (runtime == NULL || runtime->version == NULL)
+        return 0;
+    char *week = NULL;
+    long year = strtol(runtime->version, &week, 10) % 100;
+    return *week == '.' ? (year * 100) + (strtol(week + 1, NULL, 10) % 100) : 0;
+}
+
+static bool has_wrong_intel_runtime(const Diagnosis *diagnosis, const Gpu *gpu)
+{
+    enum { FIRST_WITHOUT_LEGACY = 2435 };
+    Source source = diagnosis->machine->source;
+    int generation = gpu_intel_generation(gpu);
+    bool has_current = registration_of(diagnosis, RUNTIME_INTEL) != NULL;
+    bool has_beignet = registration_of(diagnosis, RUNTIME_BEIGNET) != NULL;
+    if (generation == 0 || gpu->is_only_mentioned ||
+        registration_of(diagnosis, RUNTIME_INTEL_LEGACY))
+        return false;
+    if (source == SOURCE_PASTE)
+        return generation >= 7 && generation < 12 && gpu_is_unlisted(diagnosis, gpu) &&
+               diagnosis_cause(diagnosis, 1U << VENDOR_INTEL) == NULL;
+    if (generation > 9 && has_beignet && !has_current)
+        return true;
+    long release = intel_release(diagnosis);
+    bool may_be_new = release == 0 && source == SOURCE_LIVE &&
+                      diagnosis_cause(diagnosis, 1U << VENDOR_INTEL) == NULL;
+    return has_current && !has_beignet &&
+           (generation < 8 || (generation < 12 && (release >= FIRST_WITHOUT_LEGACY || may_be_new)));
+}
+
+static void check_intel_runtime_wrong_generation(Diagnosis *diagnosis)
+{
+    const Gpu *gpu = doubtful_gpu(diagnosis, VENDOR_INTEL);
+    if (has_clue(diagnosis) ? vendor_is_listed(diagnosis, VENDOR_INTEL)
+                            : gpu == NULL || !has_wrong_intel_runtime(diagnosis, gpu))
+        return;
+    int generation = gpu ? gpu_intel_generation(gpu) : 0;
+    bool is_sure = has_clue(diagnosis) || intel_release(diagnosis) != 0 || generation < 8;
+    blame(diagnosis, VENDOR_INTEL,
+          is_sure ? "The Intel runtime is for another generation of GPU than this one."
+                  : "Current releases of Intel's runtime do not serve this generation of GPU.");
+    if (gpu != NULL) {
+        cite_gpu(diagnosis, gpu);
+        if (generation != 0)
+            cite(diagnosis, "that is generation %d%s", generation,
+                 generation == 12 ? " or later" : "");
+    }
+    if (intel_release(diagnosis) != 0)
+        cite(diagnosis, "the runtime is release %s",
+             installation_of(diagnosis, RUNTIME_INTEL)->version);
+    if (generation < 8 || generation > 11 || has_clue(diagnosis)) {
+        advise_runtime(diagnosis, gpu ? gpu : &(Gpu){.vendor = VENDOR_INTEL});
+        return;
+    }
+    advise(diagnosis, "From release 24.35, generations 8 to 11 (Broadwell to Ice Lake) need "
+                      "intel-opencl-icd-legacy1, from Intel's compute-runtime releases; older "
+                      "releases of intel-opencl-icd serve them too. Or use Mesa's rusticl:");
+    prescribe_rusticl(diagnosis, "iris");
+}
+
+static void check_intel_kernel_mismatch(Diagnosis *diagnosis)
+{
+    enum { FIRST_FOR_LINUX_6_8 = 2409 };
+    const char *kernel = diagnosis->machine->kernel_release;
+    const Gpu *gpu = doubtful_gpu(diagnosis, VENDOR_INTEL);
+    long release = intel_release(diagnosis);
+    bool is_shown = gpu != NULL && same(gpu->driver, "i915") && begins(kernel, "6.8.") &&
+                    release != 0 && release < FIRST_FOR_LINUX_6_8;
+    if (!is_shown && !has_clue(diagnosis))
+        return;
+    blame(diagnosis, VENDOR_INTEL,
+          "Intel's runtime is too old for Linux 6.8, and finds no GPU there.");
+    if (is_shown)
+        cite(diagnosis, "the kernel is %s, and the runtime is release %s", kernel,
+             installation_of(diagnosis, RUNTIME_INTEL)->version);
+    advise(diagnosis, "Update the runtime or the kernel. Until then, this works around it:");
+    prescribe(diagnosis, "export NEOReadDebugKeys=1 OverrideGpuAddressSpace=48");
+}
+
+/* In a tree, the GPUs for which rusticl is the only hope. */
+static bool depends_on_rusticl(const Diagnosis *diagnosis, const Gpu *gpu)
+{
+    if (diagnosis->machine->source != SOURCE_TREE)
+        return gpu_is_unlisted(diagnosis, gpu);
+    FOR_EACH (icd, &diagnosis->machine->icds)
+        if (icd->is_read && icd->state == ICD_FINE && runtime_of_icd(icd) != RUNTIME_RUSTICL &&
+            runtime_serves(runtime_of_icd(icd), gpu))
+            return false;
+    return true;
+}
+
+/* The GPU that rusticl could offer and is not told to, one that is missing for choice. */
+static const Gpu *gpu_left_off(const Diagnosis *diagnosis, const char *enabled)
+{
+    const Gpu *found = NULL;
+    FOR_EACH (gpu, &diagnosis->machine->gpus)
+        if (runtime_serves(RUNTIME_RUSTICL, gpu) && !contains(enabled, gpu_mesa_driver(gpu)) &&
+            (found == NULL ||
+             (!depends_on_rusticl(diagnosis, found) && depends_on_rusticl(diagnosis, gpu))))
+            found = gpu;
+    return found;
+}
+
+static void check_rusticl_not_enabled(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    const char *enabled = machine_value(machine, "RUSTICL_ENABLE");
+    const Gpu *gpu = gpu_left_off(diagnosis, enabled);
+    bool is_needed = gpu != NULL && depends_on_rusticl(diagnosis, gpu);
+    bool names_a_driver =
+        contains_any(enabled, STRINGS("radeonsi", "r600", "iris", "nouveau", "panfrost", "llvmpipe",
+                                      "lp", "swrast", "zink", "asahi", "msm", "freedreno", "v3d"));
+    const Icd *icd = registration_of(diagnosis, RUNTIME_RUSTICL);
+    bool is_empty = machine->source == SOURCE_TREE
+                        ? icd != NULL && icd->is_read && icd->state == ICD_FINE && is_needed
+                        : empty_platform_of(diagnosis, RUNTIME_RUSTICL) != NULL;
+    if (!is_empty || (names_a_driver && gpu == NULL))
+        return;
+    bool may_be_needed =
+        !machine->knows_gpus && machine->gpus.count == 0 && has_no_device(diagnosis);
+    Severity severity = may_be_needed ? SEVERITY_ERROR : SEVERITY_NOTE;
+    if (is_needed)
+        severity = gpu_severity(diagnosis, gpu);
+    if (machine->source == SOURCE_TREE && severity == SEVERITY_ERROR)
+        severity = SEVERITY_WARNING; /* a user's own profile may set it */
+    conclude(diagnosis, severity,
+             "Mesa's rusticl offers a GPU only if RUSTICL_ENABLE names its driver.");
+    if (is_needed || may_be_needed)
+        concerns_vendor(diagnosis, gpu ? gpu->vendor : VENDOR_OTHER);
+    if (enabled != NULL)
+        cite(diagnosis, "RUSTICL_ENABLE=%s%s", enabled,
+             names_a_driver ? "" : ", which is not a list of drivers");
+    else
+        cite(diagnosis, "nothing shows RUSTICL_ENABLE to be set");
+    advise(diagnosis, "To use rusticl, set it, and for services and desktop programs put it in "
+                      "/etc/environment too:");
+    prescribe_variable(diagnosis, "RUSTICL_ENABLE", gpu ? gpu_mesa_driver(gpu) : "radeonsi,iris");
+}
+
+static void check_clover_libclc_missing(Diagnosis *diagnosis)
+{
+    const Clue *clue = machine_clue(diagnosis->machine, "clover-libclc-missing");
+    bool has_clover = false;
+    FOR_EACH (listed, &diagnosis->listing.devices) {
+        const Property *built = property_find(&listed->device->properties,
+                                              "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE");
+        has_clover |= listed->runtime == RUNTIME_CLOVER && built != NULL && built->error == -46;
+    }
+    if (clue == NULL && !has_clover)
+        return;
+    conclude(diagnosis, SEVERITY_ERROR,
+             "Clover lists the GPU but cannot compile for it, because libclc lacks its target.");
+    if (has_clover)
+        cite(diagnosis, "clinfo could not create its test kernel (error -46)");
+    advise(diagnosis,
+           "Clover has no support for Navi (gfx10) and later. Use Mesa's rusticl, or ROCm:");
+    prescribe_rusticl(diagnosis, "radeonsi");
+    advise(diagnosis, "For an older GPU, install the libclc that Mesa was built with:");
+    prescribe_install(diagnosis, PACKAGE_LIBCLC);
+}
+
+static void check_mali_kernel_driver(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    bool is_shown =
+        registration_of(diagnosis, RUNTIME_MALI) != NULL && lacks_node(machine, "/dev/mali0");
+    if ((!is_shown && !has_clue(diagnosis)) || vendor_is_listed(diagnosis, VENDOR_ARM))
+        return;
+    blame(diagnosis, VENDOR_ARM,
+          "Arm's libmali needs Arm's own kernel driver, which it cannot reach.");
+    cite_node(diagnosis, "/dev/mali0");
+    const Gpu *gpu = doubtful_gpu(diagnosis, VENDOR_ARM);
+    if (gpu != NULL)
+        cite_gpu(diagnosis, gpu);
+    advise(diagnosis, "Boot the board maker's kernel, and pass /dev/mali0 into any container. With "
+                      "the mainline kernel's panfrost or panthor, use Mesa's rusticl instead:");
+    prescribe_rusticl(diagnosis, "panfrost");
+}
+
+const Rule vendor_rules[] = {
+    {"nvidia-version-mismatch", "NVIDIA's kernel module and libraries are from different releases.",
+     "`/proc/driver/nvidia/version` differs from the name of the file behind "
+     "`libnvidia-opencl.so.1`.",
+     "Reboot. If it stays, remove one of two mixed installations.",
+     STRINGS("Driver/library version mismatch", "NVRM: API mismatch"),
+     check_nvidia_version_mismatch},
+    {"nvidia-uvm-unavailable", "NVIDIA's compute module, `nvidia_uvm`, is not available.",
+     "`nvidia` is loaded without it, or `/dev/nvidia-uvm` is absent or will not open. Typically "
+     "OpenCL "
+     "works after one run as root, or stops after suspend.",
+     "Reload `nvidia_uvm`, and install `nvidia-modprobe`.",
+     STRINGS("/dev/nvidia-uvm*No such file", "/dev/nvidia-uvm*Input/output error",
+             "could not insert 'nvidia_uvm'", "Module nvidia-uvm not found",
+             "Module nvidia_uvm not found"),
+     check_nvidia_uvm_unavailable},
+    {"nouveau-in-use", "An NVIDIA GPU runs on nouveau, which NVIDIA's runtime cannot use.",
+     "The driver in use is `nouveau`. lspci's `Kernel modules` line names it on healthy machines "
+     "too.",
+     "Install NVIDIA's driver, or set `RUSTICL_ENABLE=nouveau`.",
+     STRINGS("Kernel driver in use: nouveau"), check_nouveau_in_use},
+    {"amd-kfd-unavailable", "The kernel's compute interface for ROCm does not offer the GPU.",
+     "ROCm is installed, and there is no `/dev/kfd`, no GPU in KFD's topology, or the driver is "
+     "`radeon`.",
+     "Use `amdgpu`, a slot with PCIe 3 atomics for Fiji and Polaris, or rusticl.",
+     STRINGS("ROCk module is NOT loaded", "PCI rejects atomics", "not supported in kfd",
+             "/dev/kfd read-write: No such file"),
+     check_amd_kfd_unavailable},
+    {"amd-gpu-unsupported", "ROCm does not support the GPU.",
+     "AMD's platform is empty, though KFD has the GPU or the GPU is older than Vega.",
+     "Use rusticl or AMD's legacy driver. A gfx103x chip can pose as a gfx1030 with "
+     "`HSA_OVERRIDE_GFX_VERSION=10.3.0`.",
+     STRINGS("Ellesmere", "Polaris1", "Polaris 1", "Polaris2", "Fiji", "gfx80"),
+     check_amd_gpu_unsupported},
+    {"fglrx-needs-x", "Catalyst hides its GPU from a process that cannot use the X display.",
+     "`fglrx` is loaded and `DISPLAY` is unset or remote. In pasted text, AMD's platform has only "
+     "the "
+     "CPU while fglrx has the card.",
+     "Run from the desktop or as root, with `DISPLAY=:0`; on a laptop, `aticonfig --px-dgpu`.",
+     STRINGS("fglrx"), check_fglrx_needs_x},
+    {"intel-kernel-mismatch", "Intel's runtime from before spring 2024 finds no GPU on Linux 6.8.",
+     "The driver is `i915`, the kernel is 6.8, and the runtime is older than 24.09.",
+     "Update either, or set `NEOReadDebugKeys=1 OverrideGpuAddressSpace=48`.",
+     STRINGS("OverrideGpuAddressSpace=48"), check_intel_kernel_mismatch},
+    {"intel-runtime-wrong-generation", "The Intel runtime does not serve this generation of GPU.",
+     "From 24.35, `intel-opencl-icd` serves generation 12 and later only. The generation comes "
+     "from the "
+     "PCI id or the name.",
+     "Use `intel-opencl-icd-legacy1` for Broadwell to Ice Lake, and Beignet for Ivy Bridge and "
+     "Haswell.",
+     STRINGS("beignet-opencl-icd: no supported GPU found"), check_intel_runtime_wrong_generation},
+    {"rusticl-not-enabled", "Mesa's rusticl offers no GPU until it is told to.",
+     "rusticl is empty, and `RUSTICL_ENABLE` does not name the GPU's driver. It is a note if no "
+     "GPU is "
+     "waiting for it.",
+     "Set `RUSTICL_ENABLE` to `radeonsi`, `iris`, `nouveau` or `panfrost`, never to `1`. Services "
+     "do not "
+     "inherit it from a shell's profile.",
+     .check = check_rusticl_not_enabled},
+    {"clover-libclc-missing", "Clover lists the GPU, but can compile nothing for it.",
+     "The build log names a missing libclc file, or clinfo's test kernel fails on Clover with "
+     "error -46.",
+     "Install a libclc that has the target. For gfx10 and later, use rusticl or ROCm.",
+     STRINGS("cannot open file*clc/*.bc"), check_clover_libclc_missing},
+    {"mali-kernel-driver", "Arm's `libmali` cannot reach Arm's kernel driver.",
+     "`libmali` is registered, and there is no usable `/dev/mali0`.",
+     "Use the board maker's kernel, or `RUSTICL_ENABLE=panfrost` with the mainline one.",
+     STRINGS("Failed creating base context during opening of kernel driver"),
+     check_mali_kernel_driver},
+    {0},
+};
