@@ -1,0 +1,31 @@
+// RUN(LOCAL): --emit ir --isa avx512 --width 16 --kernel count_locally
+// RUN(COMBINED): --emit ir --isa avx512 --kernel total
+// RUN(LOCK): --emit asm --isa avx512 --kernel locked --report -o /dev/null
+
+// One thread runs a group, so local atomics need no lock.
+// LOCAL-NOT: atomicrmw
+// LOCAL: ret void
+kernel void count_locally(global const uchar *data, local int *counts)
+{
+    atomic_inc(&counts[data[get_global_id(0)]]);
+}
+
+// A packet's additions to one address become one.
+// COMBINED: call i32 @llvm.vector.reduce.add.v16i32
+// COMBINED-NEXT: atomicrmw {{.*}}add
+// COMBINED-NOT: atomicrmw
+kernel void total(global const int *data, global int *sum)
+{
+    atomic_add(sum, data[get_global_id(0)]);
+}
+
+// In a packet, the lane that holds the lock would wait for the lanes that want it.
+// LOCK: locked: width 1{{$}}
+// LOCK-NEXT: not vectorized: a loop may wait for another work-item
+kernel void locked(global int *lock, global volatile int *count)
+{
+    while (atomic_cmpxchg(lock, 0, 1) != 0)
+        ;
+    *count += 1;
+    atomic_xchg(lock, 0);
+}
