@@ -1,4 +1,4 @@
-/* Calls lld's ELF driver and collects what it writes. */
+/* Calls lld's ELF driver and collects its messages. */
 #include "compiler/bridge/lld.h"
 
 #include <vector>
@@ -9,19 +9,17 @@
 
 LLD_HAS_DRIVER(elf)
 
-bool lld_link(const char *const *arguments, size_t count, Text *output, Text *log)
+bool lld_link(const char *const *arguments, size_t count, Text *log)
 {
     std::vector<const char *> command = {"ld.lld", "--threads=1", "-o", "-"};
     command.insert(command.end(), arguments, arguments + count);
-    std::string bytes;
     std::string messages;
-    llvm::raw_string_ostream byte_stream(bytes);
     llvm::raw_string_ostream message_stream(messages);
     lld::Result result =
-        lld::lldMain(command, byte_stream, message_stream, {{lld::Gnu, &lld::elf::link}});
+        lld::lldMain(command, message_stream, message_stream, {{lld::Gnu, &lld::elf::link}});
     if (!result.canRunAgain)
         llvm::report_fatal_error(messages.c_str(), false);
-    text_add_bytes(output, bytes.data(), bytes.size());
+    llvm::outs().flush();
     text_add_bytes(log, messages.data(), messages.size());
     return result.retCode == 0;
 }

@@ -8,8 +8,8 @@ extern "C" {
 
 #include "base/text.h"
 
-/* `arguments` are those of ld.lld, less the output file: its bytes are appended to `output`. */
-bool lld_link(const char *const *arguments, size_t count, Text *output, Text *log);
+/* `arguments` are those of ld.lld, less the output file: the result goes to standard output. */
+bool lld_link(const char *const *arguments, size_t count, Text *log);
 
 void object_visit_undefined(const Text *object, void (*visit)(void *context, const char *symbol),
                             void *context);

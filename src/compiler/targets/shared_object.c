@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/file.h"
 #include "compiler/bridge/lld.h"
 #include "compiler/memory_file.h"
 
@@ -53,6 +54,24 @@ static bool add_input(Inputs *inputs, const Text *content, Text *log)
     return true;
 }
 
+/* lld replaces a named output by renaming, which a file in memory does not allow. */
+static bool link_to_text(const char *const *arguments, size_t count, Text *output, Text *log)
+{
+    int result = memory_file((Bytes){0}, log);
+    if (result < 0)
+        return false;
+    int original = dup(STDOUT_FILENO);
+    dup2(result, STDOUT_FILENO);
+    bool linked = lld_link(arguments, count, log) && lseek(result, 0, SEEK_SET) == 0 &&
+                  file_read_descriptor(result, SIZE_MAX, output) == 0;
+    if (original >= 0) {
+        dup2(original, STDOUT_FILENO);
+        close(original);
+    }
+    close(result);
+    return linked;
+}
+
 /* `library` is the name of the result, or NULL. */
 static bool run_linker(const Input *inputs, size_t count, const char *library,
                        unsigned pointer_bits, Text *output, Text *log)
@@ -67,7 +86,7 @@ static bool run_linker(const Input *inputs, size_t count, const char *library,
     }
     for (size_t index = 0; index < count; index++)
         array_push(&arguments, inputs[index].path);
-    bool linked = lld_link(arguments.items, arguments.count, output, log);
+    bool linked = link_to_text(arguments.items, arguments.count, output, log);
     array_free(&arguments);
     return linked;
 }
