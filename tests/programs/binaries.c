@@ -1,0 +1,130 @@
+/* Program binaries through the API, including those that earlier releases wrote. */
+#include <glob.h>
+
+#include "base/file.h"
+#include "programs/workbench.h"
+
+static Text binary_of(cl_program program)
+{
+    Text binary = {0};
+    size_t size = 0;
+    assert_success(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+    assert_true(text_reserve(&binary, size));
+    assert_success(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary.data,
+                                    (void *)&binary.data, NULL));
+    binary.length = size;
+    return binary;
+}
+
+static cl_program load(const Text *binary, cl_int expected)
+{
+    cl_int status = 1;
+    cl_int own_status = 1;
+    const unsigned char *bytes = (const unsigned char *)binary->data;
+    cl_program program = clCreateProgramWithBinary(workbench.context, 1, &workbench.device,
+                                                   &binary->length, &bytes, &own_status, &status);
+    assert_int_equal(status, expected);
+    assert_int_equal(own_status, expected);
+    assert_int_equal(program != NULL, expected == CL_SUCCESS);
+    return program;
+}
+
+static void executable_comes_back_whole(void **state)
+{
+    (void)state;
+    cl_program original = built("kernel void k(global int *out) { *out = VALUE; }", "-DVALUE=9");
+    Text binary = binary_of(original);
+    cl_program copy = load(&binary, CL_SUCCESS);
+    assert_null(clCreateKernel(copy, "k", NULL));
+    assert_int_equal(clBuildProgram(copy, 0, NULL, "-bad", NULL, NULL), CL_INVALID_BUILD_OPTIONS);
+    assert_success(clBuildProgram(copy, 0, NULL, NULL, NULL, NULL));
+    assert_int_equal(result_of(copy), 9);
+    Text again = binary_of(copy);
+    assert_int_equal(again.length, binary.length);
+    assert_memory_equal(again.data, binary.data, binary.length);
+
+    binary.data[binary.length / 2] ^= 1;
+    load(&binary, CL_INVALID_BINARY);
+    assert_contains(last_error(), "checksum");
+    again.length--;
+    load(&again, CL_INVALID_BINARY);
+    again.data[0] = '\177';
+    load(&again, CL_INVALID_BINARY);
+    assert_contains(last_error(), "not a Cleat program binary");
+    again.length = 0;
+    load(&again, CL_INVALID_VALUE);
+    text_free(&binary);
+    text_free(&again);
+    clReleaseProgram(original);
+    clReleaseProgram(copy);
+}
+
+static void object_comes_back_linkable(void **state)
+{
+    (void)state;
+    cl_program original = program_from("kernel void k(global int *out) { *out = 3; }");
+    assert_success(clCompileProgram(original, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
+    Text binary = binary_of(original);
+    cl_program copy = load(&binary, CL_SUCCESS);
+    cl_program whole = clLinkProgram(workbench.context, 0, NULL, NULL, 1, &copy, NULL, NULL, NULL);
+    assert_int_equal(result_of(whole), 3);
+    assert_success(clBuildProgram(copy, 0, NULL, NULL, NULL, NULL));
+    assert_int_equal(result_of(copy), 3);
+    text_free(&binary);
+    clReleaseProgram(original);
+    clReleaseProgram(copy);
+    clReleaseProgram(whole);
+}
+
+static void check_sample(cl_program program)
+{
+    struct {
+        cl_char first;
+        cl_long second;
+    } pair = {7, 9};
+    cl_int pixels[] = {0, 400000};
+    cl_mem image =
+        clCreateImage2D(workbench.context, CL_MEM_COPY_HOST_PTR,
+                        &(cl_image_format){CL_R, CL_SIGNED_INT32}, 2, 1, 0, pixels, NULL);
+    cl_sampler sampler = clCreateSampler(workbench.context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE,
+                                         CL_FILTER_NEAREST, NULL);
+    cl_kernel kernel = kernel_of(program, "k");
+    assert_success(clSetKernelArg(kernel, 1, 4 * sizeof(cl_int), NULL));
+    assert_success(clSetKernelArg(kernel, 2, sizeof pair, &pair));
+    assert_success(clSetKernelArg(kernel, 3, sizeof(cl_mem), (void *)&image));
+    assert_success(clSetKernelArg(kernel, 4, sizeof(cl_sampler), (void *)&sampler));
+    assert_int_equal(launch_for_int(kernel, 4, 4), 423340);
+    assert_int_equal(launch_for_int(kernel, 4, 4), 423341);
+    clReleaseKernel(kernel);
+    clReleaseSampler(sampler);
+    clReleaseMemObject(image);
+}
+
+/* Never make these files again: add one when what Cleat writes changes. */
+static void stored_binaries_still_run(void **state)
+{
+    (void)state;
+    glob_t found;
+    const char *pattern = sizeof(void *) == 8 ? STORED "/*-64.bin" : STORED "/*-32.bin";
+    assert_int_equal(glob(pattern, 0, NULL, &found), 0);
+    for (size_t index = 0; index < found.gl_pathc; index++) {
+        Text binary = {0};
+        assert_int_equal(file_read(found.gl_pathv[index], 1 << 20, &binary), 0);
+        cl_program program = load(&binary, CL_SUCCESS);
+        assert_success(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+        check_sample(program);
+        clReleaseProgram(program);
+        text_free(&binary);
+    }
+    globfree(&found);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(executable_comes_back_whole),
+        cmocka_unit_test(object_comes_back_linkable),
+        cmocka_unit_test(stored_binaries_still_run),
+    };
+    return cmocka_run_group_tests(tests, workbench_open, workbench_close);
+}
