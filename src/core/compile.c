@@ -86,7 +86,9 @@ static void ask(const Job *job, CompilerSeat *seat)
         text_free(&outcome->storage);
         outcome->storage = log;
         fail(outcome, log.failed ? no_memory : text_string(&log));
-    } else if (!reply_decode(text_bytes(&outcome->storage), &outcome->reply)) {
+    } else if (!reply_decode(text_bytes(&outcome->storage), &outcome->reply) ||
+               (outcome->reply.succeeded && outcome->reply.output.length == 0)) {
+        reply_free(&outcome->reply);
         fail(outcome, "error: the compiler's reply is malformed; is it from another release?\n");
         compiler_pool_dismiss(seat);
     }

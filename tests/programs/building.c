@@ -170,9 +170,9 @@ static void variables_last_as_long_as_the_build(void **state)
 {
     (void)state;
     cl_program program =
-        built("constant int steps[] = {1, 10}; constant int *global step = &steps[1];"
+        built("constant int steps[] = {1, 10}; constant int *global stride = &steps[1];"
               "int total = 5; global int *global place = &total;"
-              "kernel void k(global int *out) { *out = *place += *step; }",
+              "kernel void k(global int *out) { *out = *place += *stride; }",
               "-cl-std=CL2.0");
     assert_int_equal(result_of(program), 15);
     assert_int_equal(result_of(program), 25);
