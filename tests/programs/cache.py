@@ -189,7 +189,7 @@ class Folder(Runs):
         self.expect(7, 0)
         (self.cache / "tally").unlink()
         large = [f"#warning {'x' * (100 << 10)}\n#define VALUE {n}" for n in range(12)]
-        self.run_with(*large[:2], CLEAT_CACHE_SIZE="1")
+        self.run_with(*large[:5], CLEAT_CACHE_SIZE="1")
         self.assertFalse(stale.exists())
         self.starts()
         self.expect(7, 0)
