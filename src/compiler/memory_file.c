@@ -13,7 +13,7 @@ int memory_file(Bytes content, Text *log)
     int descriptor = memfd_create("cleat", MFD_CLOEXEC);
     int error =
         descriptor < 0 ? errno : file_write_descriptor(descriptor, content.data, content.length);
-    if (error == 0) {
+    if (descriptor >= 0 && error == 0) {
         lseek(descriptor, 0, SEEK_SET);
         return descriptor;
     }

@@ -27,8 +27,8 @@ static const char *const fixed_arguments[] = {
     "-cl-kernel-arg-info",
     /* Declaring built-ins on demand takes a hundredth of the time of reading opencl-c.h. */
     "-fdeclare-opencl-builtins",
-    "-include" CLANG_EMBEDDED_FOLDER "/" BASE_HEADER,
-    "-I" CLANG_EMBEDDED_FOLDER,
+    ("-include" CLANG_EMBEDDED_FOLDER "/" BASE_HEADER),
+    ("-I" CLANG_EMBEDDED_FOLDER),
     "-nostdsysteminc",
     "-nobuiltininc",
     "-ferror-limit",

@@ -1,0 +1,15 @@
+find_program(FILECHECK FileCheck-22 REQUIRED)
+file(GLOB checks CONFIGURE_DEPENDS checks/*)
+cleat_test(checks COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/filecheck.py
+    $<TARGET_FILE:cleat_cli> ${FILECHECK} ${checks})
+
+add_library(compiler_client STATIC client.c)
+target_include_directories(compiler_client PRIVATE ..)
+target_link_libraries(compiler_client PUBLIC cleat_abi)
+target_compile_definitions(compiler_client
+    PRIVATE COMPILER_PATH="$<TARGET_FILE:cleat_compiler>"
+    PUBLIC TEST_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+add_dependencies(compiler_client cleat_compiler)
+
+cleat_test_program(server LIBRARIES compiler_client)
+cleat_test_program(linking LIBRARIES compiler_client)

@@ -1,0 +1,23 @@
+// FAIL: -DBROKEN
+// CHECK: diagnostics.cl:[[#@LINE+10]]:12: error: use of undeclared identifier 'missing'
+
+// Pragmas for what the device offers are fine in every version, and a clean build says nothing.
+// RUN(QUIET): -Werror
+// RUN(QUIET): -Werror -cl-std=CL3.0
+// QUIET-NOT: {{.}}
+kernel void k(global int *out)
+{
+    out[1] = 0;
+#ifdef BROKEN
+    *out = missing;
+#endif
+}
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#pragma OPENCL EXTENSION cl_khr_subgroup_shuffle : enable
+
+// RUN(UNKNOWN): -DOTHER_VENDOR
+// UNKNOWN: warning: {{.*}}cl_amd_media_ops
+#ifdef OTHER_VENDOR
+#pragma OPENCL EXTENSION cl_amd_media_ops : enable
+#endif
