@@ -136,6 +136,7 @@ const ValueType type_host_queue = {FORM_FLAGS, 8, .names = host_queue_properties
                                    .json_list = "queue_prop"};
 
 static const Name family_capabilities[] = {
+    {0, "CL_QUEUE_DEFAULT_CAPABILITIES_INTEL", "default"},
     {BIT(0), "CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL", "create single-queue events"},
     {BIT(1), "CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL", "create cross-queue events"},
     {BIT(2), "CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL", "single-queue wait list"},

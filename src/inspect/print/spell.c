@@ -34,6 +34,8 @@ static void spell_choice(Text *out, const ValueType *type, uint64_t value, Spell
 void spell_bits(Text *out, const ValueType *type, uint64_t bits, Spelling spelling)
 {
     const char *separator = "";
+    if (bits == 0 && type->names[0].value == 0)
+        spell_choice(out, type, 0, spelling);
     for (const Name *name = type->names; name->human != NULL; name++) {
         if ((bits & name->value) == 0 || name->raw == NULL)
             continue;

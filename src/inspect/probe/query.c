@@ -82,11 +82,11 @@ static void decode_element(Property *property, const ValueType *type, const char
         const cl_name_version *entry = (const void *)bytes;
         add_named_item(property, entry->name, sizeof entry->name, entry->version);
     } else if (type->form == FORM_QUEUE_FAMILIES) {
-        /* No bits stand for the default capabilities, which clinfo shows as the two for events. */
+
         const cl_queue_family_properties_intel *family = (const void *)bytes;
         add_named_item(property, family->name, sizeof family->name, family->count);
         property_add_item(property, NULL, family->properties);
-        property_add_item(property, NULL, family->capabilities != 0 ? family->capabilities : 3);
+        property_add_item(property, NULL, family->capabilities);
     } else {
         property_add_item(property, NULL, load_number(bytes, type->width));
     }

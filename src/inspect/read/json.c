@@ -14,6 +14,7 @@ typedef struct Scanner {
     const char *end;
     char token; /* a bracket, a comma, or one of the above */
     Text text;  /* of a string, a word or a key */
+    char previous_token;
     int depth;
 } Scanner;
 
@@ -74,6 +75,7 @@ static char scan_string(Scanner *scanner)
 
 static char scan(Scanner *scanner)
 {
+    scanner->previous_token = scanner->token;
     text_truncate(&scanner->text, 0);
     skip_blanks(scanner);
     char first = *scanner->at;
@@ -198,7 +200,7 @@ static void close_section(JsonReader *reader)
     if (reader->section == SECTION_PLATFORMS && !reader->has_gap) {
         reader->has_header = listing->has_platform_count = true;
         listing->platform_count = listing->platforms.count;
-        if (listing->platforms.count == 0 && reader->scanner.at - reader->last_used < 32)
+        if (reader->scanner.previous_token == '[')
             listing->dialect = DIALECT_JSON;
     } else if (reader->section == SECTION_ONLINE && !reader->has_gap && reader->platform != NULL) {
         reader->platform->has_device_count = true;

@@ -144,9 +144,11 @@ Match label_at(const char *text)
             text++;
         const Label *shortest = &labels.items[low];
         if (shortest->text[depth] == '\0' && may_end(text[-1], *text))
-            match = (Match){shortest, text + strspn(text, " \t")};
-        if (*text == '\0')
+            match = (Match){shortest, text + strspn(text, " \t"), false};
+        if (*text == '\0') {
+            match.may_be_longer = labels.items[high - 1].text[depth] != '\0';
             break;
+        }
         int byte = is_blank(*text) ? ' ' : (unsigned char)*text;
         low = find_bound(low, high, depth, byte);
         high = find_bound(low, high, depth, byte + 1);

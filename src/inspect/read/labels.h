@@ -31,6 +31,7 @@ typedef struct Label {
 typedef struct Match {
     const Label *label; /* NULL if there is none */
     const char *value;  /* the rest of the line, from its first word */
+    bool may_be_longer; /* the text ends partway through a longer label */
 } Match;
 
 /* The longest label at the start of `text`, which ends in a NUL or a line end. Any run of blanks

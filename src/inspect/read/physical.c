@@ -45,8 +45,8 @@ static void learn_prefix(LineWalk *walk, const char *anchor)
 
 LineWalk walk_start(const char *plain)
 {
-    static const char *const anchors[] = {"Number of platforms", "#PLATFORMS",
-                                          "Platform #0:", "\"platforms\"", "Platform Name"};
+    static const char *const anchors[] = {"Number of platforms", "#PLATFORMS",    "Platform #0:",
+                                          "\"platforms\"",       "Platform Name", " 0.0: "};
     LineWalk walk = {.at = plain};
     for (size_t i = 0; i < COUNT_OF(anchors) && walk.prefix == NULL; i++)
         learn_prefix(&walk, anchors[i]);

@@ -27,12 +27,23 @@ static bool refuse_size(Reading *reading)
     return false;
 }
 
+/* Jansson spends hundreds of bytes on an empty object. This many serve a thousand devices. */
+enum { OBJECT_LIMIT = 250000 };
+
+static size_t count_objects(const Text *text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text->length; i++)
+        count += text->data[i] == '{';
+    return count;
+}
+
 /* The saved report that is the whole text, or lies amid other text; NULL if there is none. */
 static json_t *load_envelope(const Text *text)
 {
     const char *start = text_string(text);
     const char *key = strstr(start, QUOTED_VERSION_KEY);
-    if (key == NULL)
+    if (key == NULL || count_objects(text) > OBJECT_LIMIT)
         return NULL;
     const char *braces[] = {start, memrchr(start, '{', (size_t)(key - start))};
     for (size_t i = 0; i < COUNT_OF(braces) && braces[i] != NULL; i++) {

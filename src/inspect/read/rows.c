@@ -46,10 +46,10 @@ static bool is_word_list(const char *text)
 /* Lists go on over unlabelled lines, in clinfo's own layout or because a forum broke them. */
 static bool continues(Form form, const char *text)
 {
-    if (form == FORM_QUEUE_FAMILIES && strncmp(text, "Queue properties ", 17) == 0)
-        return true;
-    if (label_of_line(text).label != NULL)
-        return false;
+    const Label *label = label_of_line(text).label;
+    if (label != NULL)
+        return form == FORM_QUEUE_FAMILIES &&
+               (label->kind == LABEL_FLAG || strcmp(label->text, "Queue properties") == 0);
     const char *last_word = strrchr(text, ' ') != NULL ? strrchr(text, ' ') + 1 : text;
     bool ends_in_number = last_word[0] == '(' && isdigit((unsigned char)last_word[1]);
     if (form == FORM_WORDS)
@@ -60,7 +60,8 @@ static bool continues(Form form, const char *text)
         return ends_in_number || strstr(text, "0x") != NULL || strcmp(text, "OpenCL C") == 0 ||
                (last_word == text && is_word_list(text));
     return form == FORM_QUEUE_FAMILIES &&
-           (ends_in_number || strncmp(text, "Capabilities", 12) == 0);
+           (ends_in_number || islower((unsigned char)*text) || *text == '|' ||
+            strncmp(text, "Capabilities", 12) == 0 || strncmp(text, "Out-of-order", 12) == 0);
 }
 
 static void gather_value(RowReader *reader, size_t lines_left)
@@ -98,14 +99,25 @@ static bool may_mislead(const RowReader *reader)
     const char *value = text_string(&reader->value);
     if (!reader->is_value_cut)
         return false;
-    if (*value == '\0')
+    if (*value == '\0' || *value == '<')
         return true;
     char last = value[reader->value.length - 1];
     if (form_is_text(type->form) || type->form == FORM_NAMED_VERSIONS || type->form == FORM_BOOL ||
         type->form == FORM_CHOICE || type == &type_device_type)
         return false;
-    return type->form == FORM_BITS || type->form == FORM_FLAGS || form_is_list(type->form) ||
-           isxdigit((unsigned char)last) || last == 'x';
+    return type->joint != JOINT_NONE || type->form == FORM_BITS || type->form == FORM_FLAGS ||
+           form_is_list(type->form) || isxdigit((unsigned char)last) || last == 'x';
+}
+
+/* Some lists take a line for each element, and only the next row shows that they are whole. */
+static bool may_go_on(const RowReader *reader)
+{
+    const Label *label = reader->match.label;
+    if (label->amd_row != NULL)
+        return label->amd_row->style == AMD_ELEMENT && label->amd_row[1].style == AMD_ELEMENT;
+    Form form = label->row->type->form;
+    return label->dialect == DIALECT_HUMAN && reader->next.label == NULL &&
+           (form == FORM_NAMED_VERSIONS || form == FORM_QUEUE_FAMILIES);
 }
 
 static bool set_property(RowReader *reader, Properties *properties)
@@ -118,12 +130,9 @@ static bool set_property(RowReader *reader, Properties *properties)
     Property *property = (Property *)property_find(properties, label->row->key);
     if (property == NULL)
         return true;
-    /* A list that the paste's last row begins may have gone on, on lines of its own. */
     Form form = label->row->type->form;
-    bool is_open = form == FORM_NAMED_VERSIONS && label->dialect == DIALECT_HUMAN &&
-                   reader->next.label == NULL;
     property->is_cut =
-        is_open || (reader->is_value_cut && (form_is_text(form) || form_is_list(form)));
+        may_go_on(reader) || (reader->is_value_cut && (form_is_text(form) || form_is_list(form)));
     reader->flags = form == FORM_FLAGS ? property : NULL;
     return true;
 }
@@ -393,6 +402,8 @@ void read_row_listings(Listings *listings)
         reader.line = &listings->lines[i];
         reader.line_span = 1;
         reader.match = reader.line->in_listing ? (Match){0} : label_of_line(reader.line->text);
+        if (reader.line->may_be_cut && reader.match.may_be_longer)
+            reader.match.label = NULL;
         if (reader.match.label != NULL)
             gather_value(&reader, listings->line_count - i);
         if (reader.match.label != NULL && take_row(&reader))

@@ -34,6 +34,11 @@ static size_t first_word_length(const PhysicalLine *line)
     return length;
 }
 
+static bool is_one_word(const PhysicalLine *line)
+{
+    return first_word_length(line) == line->length;
+}
+
 static size_t last_word_length(const PhysicalLine *line)
 {
     size_t length = 0;
@@ -128,7 +133,7 @@ static bool overflows(const Wrapping *wrapping, const PhysicalLine *line, const 
 {
     size_t width = line->widths[wrapping->measure];
     /* One more than the space, since some wrappers count the space after the word too. */
-    return width <= wrapping->width + LONGEST_WORD &&
+    return (width <= wrapping->width + LONGEST_WORD || is_one_word(line)) &&
            width + 2 + first_word_length(next) > wrapping->width;
 }
 
@@ -139,7 +144,8 @@ static void find_widths(LineWalk walk, Wrapping wrappings[MEASURE_COUNT])
     unsigned margin = UINT32_MAX;
     for (PhysicalLine line; (line = walk_next(&walk)).text != NULL;) {
         bool is_row = line.match.label != NULL && line.match.label->dialect != DIALECT_LIST;
-        for (int i = 0; i < MEASURE_COUNT; i++) {
+        /* A lone word may have been left to stick out. */
+        for (int i = 0; i < MEASURE_COUNT && !is_one_word(&line); i++) {
             if (line.widths[i] > of_all[i])
                 of_all[i] = line.widths[i];
             if (is_row && line.widths[i] > of_rows[i])
@@ -266,14 +272,15 @@ Join wrapping_join(const Wrapping *wrapping, const PhysicalLine lines[3], bool i
     const PhysicalLine *next = &lines[1];
     if (next->follows_padding)
         return surely_starts(next) ? JOIN_NONE : JOIN_TIGHT;
-    if (wrapping->width == 0 || !(overflows(wrapping, line, next) || lacks_value(line)) ||
+    bool awaits_value = wrapping->is_certain && lacks_value(line);
+    if (wrapping->width == 0 || !(awaits_value || overflows(wrapping, line, next)) ||
         !may_continue(line, next))
         return JOIN_NONE;
     bool is_at_margin = next->indentation <= wrapping->margin;
     if (wrapping->splits_words && line->widths[wrapping->measure] == wrapping->width)
         return is_at_margin && !line->ends_in_blank ? JOIN_TIGHT : JOIN_WITH_SPACE;
     bool is_amid_rows = is_row && wrapping->is_certain && is_at_margin && lines[2].follows_directly;
-    if (probably_starts(next) && !is_amid_rows && !is_left_open(line) && !lacks_value(line))
+    if (probably_starts(next) && !is_amid_rows && !is_left_open(line) && !awaits_value)
         return JOIN_NONE;
     if (!wrapping->is_certain && !shows_break(lines, is_row))
         return JOIN_NONE;

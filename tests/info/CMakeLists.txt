@@ -1,0 +1,33 @@
+add_library(mock_icd MODULE mock_icd.c)
+set_target_properties(mock_icd PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+set(sample ${CMAKE_CURRENT_SOURCE_DIR}/pastes/human.txt)
+cleat_test_program(properties SOURCES properties.c invariants.c LIBRARIES cleat_inspect)
+target_compile_definitions(info_properties PRIVATE SAMPLE="${sample}")
+add_dependencies(tests_info mock_icd cleat_cli)
+
+foreach(name clinfo live pastes)
+    cleat_test(${name} COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+endforeach()
+
+# The target fuzz_reports builds the libFuzzer target with Clang, whatever builds the rest, and runs
+# it on the sample in every format.
+set(FUZZ_SECONDS 10 CACHE STRING "How long the target `fuzz` runs each fuzzer")
+file(GLOB fuzzed CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/inspect/model/*.c
+    ${PROJECT_SOURCE_DIR}/src/inspect/read/*.c ${PROJECT_SOURCE_DIR}/src/inspect/print/*.c)
+list(APPEND fuzzed ${CMAKE_CURRENT_SOURCE_DIR}/fuzz_reader.c ${CMAKE_CURRENT_SOURCE_DIR}/invariants.c)
+add_custom_command(OUTPUT fuzz_reader DEPENDS ${fuzzed} cleat_base
+    COMMAND clang-22 -O1 -g -D_GNU_SOURCE -fsanitize=fuzzer,address,undefined
+        -fno-sanitize-recover=all -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/tests
+        ${fuzzed} $<TARGET_FILE:cleat_base> -ljansson -o fuzz_reader)
+foreach(format human raw json amd)
+    list(APPEND seeds COMMAND cleat_cli info --from ${sample} --format ${format} > corpus/${format})
+endforeach()
+add_custom_target(fuzz_reports COMMAND mkdir -p corpus ${seeds}
+    COMMAND cleat_cli info --from ${sample} -l > corpus/list
+    COMMAND ./fuzz_reader corpus -max_total_time=${FUZZ_SECONDS} -timeout=5
+    DEPENDS fuzz_reader USES_TERMINAL)
+
+# Built like the rest too, so that it is linted and cannot go stale.
+add_library(info_fuzzer OBJECT fuzz_reader.c)
+target_include_directories(info_fuzzer PRIVATE ${PROJECT_SOURCE_DIR}/tests)
