@@ -6,9 +6,9 @@
 #include "inspect/model/printable.h"
 #include "inspect/system/registry.h"
 
-/* After this long, the drivers are tried alone while the first probe runs on. A hang then
+/* After this long a silence, the drivers are tried alone while the first probe runs on. A hang then
  * costs little more than one time limit, not two. */
-enum { SUSPICION_MS = 3000 };
+enum { SUSPICION_MS = 3000, GLANCE_MS = 100 };
 
 typedef struct Isolation {
     Machine machine;
@@ -92,10 +92,21 @@ static void merge(Isolation *isolation, Probe *probe)
     probe->report = merged;
 }
 
+/* False if the child falls silent for long before it ends. */
+static bool wait_while_it_talks(Child *child)
+{
+    for (int silence_ms = 0; silence_ms < SUSPICION_MS;) {
+        size_t heard = child->output.length;
+        if (children_wait(&child, 1, GLANCE_MS))
+            return true;
+        silence_ms = child->output.length > heard ? 0 : silence_ms + GLANCE_MS;
+    }
+    return false;
+}
+
 /* All are served at once, or their time would run out while their pipes were full. */
 static void wait_for_verdict(Isolation *isolation, Probe *probe)
 {
-    enum { GLANCE_MS = 50 };
     size_t count = isolation->icds.count + 2;
     Child **children = (Child **)allocate(count, sizeof *children);
     for (size_t i = 0; i < count; i++)
@@ -109,7 +120,7 @@ void probe_isolating(Probe *probe)
 {
     Child *child = &probe->child;
     probe_start(probe);
-    if (children_wait(&child, 1, SUSPICION_MS) &&
+    if (wait_while_it_talks(child) &&
         (child->end == CHILD_RETURNED || child->end == CHILD_NOT_STARTED)) {
         probes_finish(probe, 1);
         return;
