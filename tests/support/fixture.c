@@ -1,0 +1,137 @@
+/* Opens the fixture, and implements its helpers. */
+#include "support/fixture.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+Fixture fixture;
+
+static pthread_mutex_t sentence_lock = PTHREAD_MUTEX_INITIALIZER;
+static char last_sentence[1024];
+
+static void hear(const char *sentence, const void *detail, size_t size, void *user_data)
+{
+    (void)detail, (void)size, (void)user_data;
+    pthread_mutex_lock(&sentence_lock);
+    snprintf(last_sentence, sizeof last_sentence, "%s", sentence);
+    pthread_mutex_unlock(&sentence_lock);
+}
+
+void forget_sentence(void)
+{
+    hear("", NULL, 0, NULL);
+}
+
+bool last_sentence_has(const char *words)
+{
+    pthread_mutex_lock(&sentence_lock);
+    bool has = strstr(last_sentence, words) != NULL;
+    if (!has)
+        print_error("expected \"%s\" in \"%s\"\n", words, last_sentence);
+    pthread_mutex_unlock(&sentence_lock);
+    return has;
+}
+
+int fixture_open(void **state)
+{
+    (void)state;
+    cl_int status = CL_SUCCESS;
+    assert_ok(clGetPlatformIDs(1, &fixture.platform, NULL));
+    assert_ok(clGetDeviceIDs(fixture.platform, CL_DEVICE_TYPE_CPU, 1, &fixture.device, NULL));
+    fixture.context = clCreateContext(NULL, 1, &fixture.device, hear, NULL, &status);
+    assert_ok(status);
+    fixture.queue = make_queue(CL_QUEUE_PROFILING_ENABLE);
+    return 0;
+}
+
+int fixture_close(void **state)
+{
+    (void)state;
+    assert_ok(clFinish(fixture.queue));
+    assert_ok(clReleaseCommandQueue(fixture.queue));
+    assert_ok(clReleaseContext(fixture.context));
+    return 0;
+}
+
+cl_command_queue make_queue(cl_command_queue_properties flags)
+{
+    cl_int status = CL_SUCCESS;
+    cl_queue_properties list[] = {CL_QUEUE_PROPERTIES, flags, 0};
+    cl_command_queue queue =
+        clCreateCommandQueueWithProperties(fixture.context, fixture.device, list, &status);
+    assert_ok(status);
+    return queue;
+}
+
+cl_event make_user_event(void)
+{
+    cl_int status = CL_SUCCESS;
+    cl_event event = clCreateUserEvent(fixture.context, &status);
+    assert_ok(status);
+    return event;
+}
+
+cl_mem make_buffer(size_t size, const void *content)
+{
+    cl_int status = CL_SUCCESS;
+    void *zeros = content == NULL ? allocate(size, 1) : NULL;
+    cl_mem buffer = clCreateBuffer(fixture.context, CL_MEM_COPY_HOST_PTR, size,
+                                   content != NULL ? (void *)content : zeros, &status);
+    free(zeros);
+    assert_ok(status);
+    return buffer;
+}
+
+void read_buffer(cl_mem buffer, size_t size, void *content)
+{
+    assert_ok(clEnqueueReadBuffer(fixture.queue, buffer, CL_TRUE, 0, size, content, 0, NULL, NULL));
+}
+
+cl_int read_int(cl_mem buffer, size_t index)
+{
+    cl_int value = 0;
+    assert_ok(clEnqueueReadBuffer(fixture.queue, buffer, CL_TRUE, index * sizeof value,
+                                  sizeof value, &value, 0, NULL, NULL));
+    return value;
+}
+
+cl_kernel build_kernel(const char *source, const char *options)
+{
+    cl_int status = CL_SUCCESS;
+    cl_program program = clCreateProgramWithSource(fixture.context, 1, &source, NULL, &status);
+    assert_ok(status);
+    if (clBuildProgram(program, 0, NULL, options, NULL, NULL) != CL_SUCCESS) {
+        static char log[1 << 16];
+        clGetProgramBuildInfo(program, fixture.device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
+        fail_msg("the program does not build:\n%s", log);
+    }
+    cl_kernel kernel = NULL;
+    assert_ok(clCreateKernelsInProgram(program, 1, &kernel, NULL));
+    assert_ok(clReleaseProgram(program));
+    return kernel;
+}
+
+void enqueue_range(cl_kernel kernel, size_t global, size_t local)
+{
+    cl_int status = clEnqueueNDRangeKernel(fixture.queue, kernel, 1, NULL, &global,
+                                           local != 0 ? &local : NULL, 0, NULL, NULL);
+    if (status != CL_SUCCESS)
+        fail_msg("the launch gave %d: %s", status, last_sentence);
+}
+
+cl_int status_of(cl_event event)
+{
+    cl_int status = 0;
+    assert_ok(
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL));
+    return status;
+}
+
+void await_count(atomic_int *counter, int wanted)
+{
+    for (int waited = 0; atomic_load(counter) < wanted && waited < 60 * 1000; waited++)
+        usleep(1000);
+    assert_int_equal(atomic_load(counter), wanted);
+}

@@ -1,0 +1,74 @@
+/* What tests of the driver share: a context and a queue on the CPU device, reached through the
+ * system's loader, and short forms of common calls. Each helper fails the test on any error. */
+#ifndef CLEAT_TESTS_SUPPORT_FIXTURE_H
+#define CLEAT_TESTS_SUPPORT_FIXTURE_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "base/array.h"
+#include "core/opencl.h"
+
+typedef struct Fixture {
+    cl_platform_id platform;
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue; /* in order, with profiling */
+} Fixture;
+
+extern Fixture fixture;
+
+/* For cmocka_run_group_tests. */
+int fixture_open(void **state);
+int fixture_close(void **state);
+
+#define assert_ok(call) assert_int_equal(call, CL_SUCCESS)
+
+/* Asserts a call's error code, and that the context's callback got a sentence with `words`. */
+#define assert_refused(call, code, words)                                                          \
+    do {                                                                                           \
+        forget_sentence();                                                                         \
+        assert_int_equal(call, code);                                                              \
+        assert_true(last_sentence_has(words));                                                     \
+    } while (0)
+
+/* The same for a call that creates something. It passes `&status` as errcode_ret. */
+#define assert_not_created(call, code, words)                                                      \
+    do {                                                                                           \
+        cl_int status = CL_SUCCESS;                                                                \
+        assert_refused((call) == NULL ? status : CL_SUCCESS, code, words);                         \
+    } while (0)
+
+void forget_sentence(void);
+bool last_sentence_has(const char *words);
+
+cl_command_queue make_queue(cl_command_queue_properties flags);
+cl_event make_user_event(void);
+
+/* Holds a copy of `content`, or zeros if that is NULL. */
+cl_mem make_buffer(size_t size, const void *content);
+
+void read_buffer(cl_mem buffer, size_t size, void *content);
+cl_int read_int(cl_mem buffer, size_t index);
+
+/* Builds a program with one kernel. `options` may be NULL. */
+cl_kernel build_kernel(const char *source, const char *options);
+
+#define set_argument(kernel, index, value)                                                         \
+    assert_ok(clSetKernelArg(kernel, index, sizeof(__typeof__(value)), (const void *)&(value)))
+
+/* Enqueues a range of one dimension on the fixture's queue. A `local` of 0 gives none. */
+void enqueue_range(cl_kernel kernel, size_t global, size_t local);
+
+cl_int status_of(cl_event event);
+
+/* Polls, with no OpenCL call, until the counter reaches `wanted`. Fails after a minute. */
+void await_count(atomic_int *counter, int wanted);
+
+#endif
