@@ -122,7 +122,7 @@ static void leave_address_space(long mebibytes)
     assert_ok(setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit}));
 }
 
-/* The barrier keeps every work-item's array alive at once: a gibibyte for the group. */
+/* The barrier keeps every work-item's array alive at once: 256 MiB for the group. */
 static const char greedy_source[] = "kernel void greedy(global int *out) {\n"
                                     "    volatile int own[1 << 18];\n"
                                     "    own[*out] = get_local_id(0);\n"
@@ -137,7 +137,7 @@ static void run_out_of_address_space(void)
     set_argument(kernel, 0, buffer);
     cl_event gate = make_user_event();
     assert_ok(clEnqueueWaitForEvents(fixture.queue, 1, &gate));
-    enqueue_range(kernel, 1024, 1024);
+    enqueue_range(kernel, 256, 256);
 
     leave_address_space(100);
     assert_not_created(clCreateBuffer(fixture.context, 0, 200 * MEBIBYTE, NULL, &status),
