@@ -192,11 +192,9 @@ cl_int clSetProgramReleaseCallback(cl_program program, void (*pfn_notify)(cl_pro
 {
     if (!object_is(program, OBJECT_PROGRAM))
         return refuse_handle(program, OBJECT_PROGRAM);
-    if (pfn_notify == NULL)
-        return refuse(program->context, CL_INVALID_VALUE, "pfn_notify is NULL");
-    if (!farewell_add(&program->farewells, (FarewellFunction *)pfn_notify, user_data))
-        return refuse_no_memory(program->context);
-    return CL_SUCCESS;
+    (void)pfn_notify, (void)user_data;
+    return refuse(program->context, CL_INVALID_OPERATION,
+                  "release callbacks need program-scope destructors, which no device has");
 }
 
 static const SpecConstant *find_declared(const Program *program, cl_uint id)

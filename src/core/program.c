@@ -27,7 +27,6 @@ static void watch_forks(void)
 static void destroy_program(void *object)
 {
     Program *program = object;
-    farewell_run(&program->farewells, program);
     for (size_t index = 0; index < program->device_count; index++) {
         build_release(program->slots[index].loaded);
         build_release(program->slots[index].latest);

@@ -28,7 +28,6 @@ struct _cl_program {
     Text text;              /* the source or the IL, as it was given */
     Text spirv;             /* the IL in the host's byte order */
     SpecConstants declared; /* the ids and sizes that the IL has */
-    FarewellList farewells;
 
     /* These change, so only program.c touches them once the program is handed out. */
     ProgramSlot *slots; /* for each device */
