@@ -17,6 +17,13 @@ static double now(void)
     return time.tv_sec + time.tv_nsec * 1e-9;
 }
 
+/* An implementation may explain its errors through the context's callback. */
+static void CL_CALLBACK print_cause(const char *cause, const void *detail, size_t size, void *data)
+{
+    (void)detail, (void)size, (void)data;
+    warnx("%s", cause);
+}
+
 static void build_program(Sample *sample)
 {
     cl_int status;
@@ -43,7 +50,7 @@ Sample sample_open(const About *about, int argc, char **argv)
     sample_say(&sample, "%s\nDevice: %s\n", about->summary, device.name);
 
     cl_int status;
-    sample.context = clCreateContext(NULL, 1, &sample.device, NULL, NULL, &status);
+    sample.context = clCreateContext(NULL, 1, &sample.device, print_cause, NULL, &status);
     check(status, "clCreateContext");
     sample.queue = clCreateCommandQueue(sample.context, sample.device, 0, &status);
     check(status, "clCreateCommandQueue");

@@ -4,3 +4,14 @@ set_target_properties(random_runner PROPERTIES
     OUTPUT_NAME runner RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
     ENABLE_EXPORTS ON C_VISIBILITY_PRESET default)
 target_link_libraries(random_runner PRIVATE OpenCL ${CMAKE_DL_LIBS})
+
+set(python ${Python3_EXECUTABLE})
+set(run ${python} ${CMAKE_CURRENT_SOURCE_DIR}/run)
+if(NOT CLEAT_PREBUILT)
+    cleat_test(judge COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/test_judge.py)
+    cleat_test(kernels COMMAND ${run} 0-79 TIMEOUT 600)
+    # 21 batches meet every pair of a vector unit and a width.
+    cleat_test(targets COMMAND ${run} 1000-1083 --rotate --batch 4 TIMEOUT 600)
+elseif(CMAKE_SIZEOF_VOID_P EQUAL 4)
+    cleat_test(kernels COMMAND ${run} 2000-2023 TIMEOUT 600)
+endif()

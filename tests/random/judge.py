@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+BUILD = Path(os.environ.get("BUILD_DIR", HERE.parents[1] / "build")).resolve()
+RUNNER = BUILD / "tests/random/runner"
 # Undefined behaviour in a kernel traps here, and so counts against the generator, not the device.
 COMPILE = ["clang-22", "-std=gnu11", "-O0", "-shared", "-fPIC", "-fuse-ld=gold", f"-I{HERE}",
            "-Wno-everything", "-Werror=return-type", "-Werror=uninitialized",
@@ -27,8 +29,23 @@ class Verdict:
         return self.outcome, re.sub(r"0x\w+|\d+", "", self.reason)[:40]
 
 
+def runner_target():
+    """Clang's flags for code that the runner can load. The fifth byte of ELF gives its class."""
+    with RUNNER.open("rb") as runner:
+        return ["-m32", "-msse2"] if runner.read(5)[4] == 1 else []
+
+
 def braces(numbers, filler=1):
     return "{" + ", ".join(map(str, (list(numbers) + [filler] * 3)[:3])) + "}"
+
+
+def as_plain_c(source):
+    """The few changes that plain_c.h cannot make with macros."""
+    code = re.sub(r"(?<!u)long", "slong", source)
+    code = re.sub(r"\b(\d+)(U?)L\b", r"__\2INT64_C(\1)", code)
+    conversions = [f"#define convert_{kind}(...) __builtin_convertvector(__VA_ARGS__, {kind})\n"
+                   for kind in set(re.findall(r"convert_(\w+)", code))]
+    return "".join(conversions) + code
 
 
 def as_case(source):
@@ -38,9 +55,7 @@ def as_case(source):
     passed = [str(argument[1]) if argument[0] == "NUMBER" else f"memory[{index}]"
               for index, argument in enumerate(arguments)]
     described = ["{ROLE_" + ", ".join(map(str, argument)) + "}" for argument in arguments]
-    conversions = [f"#define convert_{kind}(...) __builtin_convertvector(__VA_ARGS__, {kind})\n"
-                   for kind in set(re.findall(r"convert_(\w+)", source))]
-    code = "".join(conversions) + source
+    code = as_plain_c(source)
     code += f"static void run_{name}(void *const *memory) {{ {name}({', '.join(passed)}); }}\n"
     row = [json.dumps(name), json.dumps(source), json.dumps(launch["options"] + " -w"),
            f"run_{name}", str(len(launch["size"])), braces(launch["size"]),
@@ -68,8 +83,8 @@ class Batch:
         codes, rows = zip(*map(as_case, sources))
         text = '#include "plain_c.h"\n' + "".join(codes)
         text += "const Case cases[] = {\n" + "".join(rows) + "{0}};\n"
-        built = subprocess.run(COMPILE + ["-xc", "-", "-o", self.library, "-lm"], input=text,
-                               text=True, capture_output=True)
+        built = subprocess.run(COMPILE + [*runner_target(), "-xc", "-", "-o", self.library, "-lm"],
+                               input=text, text=True, capture_output=True)
         self.build_error = built.returncode and explain(built)
 
     def __enter__(self):
@@ -78,14 +93,14 @@ class Batch:
     def __exit__(self, *_):
         self.folder.cleanup()
 
-    def judge(self, runner, settings, launches):
+    def judge(self, settings, launches):
         """One verdict for each kernel. The runner starts again after each that fails."""
         if self.build_error:
             return [Verdict("invalid", self.build_error)] * self.count
-        environment = dict(os.environ, XDG_CACHE_HOME=self.folder.name, **settings)
+        environment = dict(os.environ, XDG_CACHE_HOME=self.folder.name, CLEAT_DEBUG="1", **settings)
         verdicts = []
         while len(verdicts) < self.count:
-            done = subprocess.run([runner, self.library, str(len(verdicts)), str(launches)],
+            done = subprocess.run([RUNNER, self.library, str(len(verdicts)), str(launches)],
                                   env=environment, text=True, errors="replace", capture_output=True)
             stages = re.findall(r"^@ (\w+)$", done.stdout, re.MULTILINE)
             verdicts += [Verdict("pass")] * stages.count("pass")

@@ -58,7 +58,10 @@
 typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
-typedef unsigned long ulong;
+typedef __UINT64_TYPE__ ulong;
+typedef __INT64_TYPE__ slong; /* stands for `long`, which in C is narrower on 32-bit systems */
+typedef _BitInt(128) Wide;
+typedef unsigned _BitInt(128) UnsignedWide;
 
 #define BUILT_IN static inline __attribute__((overloadable))
 #define EACH_LANE(Vector, lanes, value)                                                            \
@@ -102,7 +105,7 @@ typedef unsigned long ulong;
         return a > b ? a : b;                                                                      \
     }
 
-#define INTEGER(Scalar, Signed, least, most)                                                       \
+#define INTEGER(Scalar, Signed, Unsigned, least, most)                                             \
     SCALAR(Scalar, Signed)                                                                         \
     BUILT_IN Scalar clamp(Scalar value, Scalar low, Scalar high)                                   \
     {                                                                                              \
@@ -110,40 +113,40 @@ typedef unsigned long ulong;
     }                                                                                              \
     BUILT_IN Scalar popcount(Scalar value)                                                         \
     {                                                                                              \
-        return __builtin_popcountg((unsigned Signed)value);                                        \
+        return __builtin_popcountg((Unsigned)value);                                               \
     }                                                                                              \
     BUILT_IN Scalar clz(Scalar value)                                                              \
     {                                                                                              \
-        return __builtin_clzg((unsigned Signed)value, (int)(8 * sizeof value));                    \
+        return __builtin_clzg((Unsigned)value, (int)(8 * sizeof value));                           \
     }                                                                                              \
     BUILT_IN Scalar rotate(Scalar value, Scalar count)                                             \
     {                                                                                              \
-        ulong bits = (unsigned Signed)value, width = 8 * sizeof value, by = count & (width - 1);   \
+        ulong bits = (Unsigned)value, width = 8 * sizeof value, by = count & (width - 1);          \
         return by == 0 ? bits : bits << by | bits >> (width - by);                                 \
     }                                                                                              \
     BUILT_IN Scalar mul_hi(Scalar a, Scalar b)                                                     \
     {                                                                                              \
-        return (unsigned __int128)a * (unsigned __int128)b >> 8 * sizeof a;                        \
+        return (UnsignedWide)a * (UnsignedWide)b >> 8 * sizeof a;                                  \
     }                                                                                              \
     BUILT_IN Scalar hadd(Scalar a, Scalar b)                                                       \
     {                                                                                              \
-        return ((__int128)a + b) >> 1;                                                             \
+        return ((Wide)a + b) >> 1;                                                                 \
     }                                                                                              \
     BUILT_IN Scalar add_sat(Scalar a, Scalar b)                                                    \
     {                                                                                              \
-        __int128 sum = (__int128)a + b;                                                            \
+        Wide sum = (Wide)a + b;                                                                    \
         return sum<(least) ? (least) : sum>(most) ? (most) : sum;                                  \
     }
 
-INTEGER(char, char, -128, 127)
-INTEGER(short, short, -32768, 32767)
-INTEGER(int, int, -__INT_MAX__ - 1, __INT_MAX__)
-INTEGER(long, long, -__LONG_MAX__ - 1, __LONG_MAX__)
-INTEGER(uchar, char, 0, 255)
-INTEGER(ushort, short, 0, 65535)
-INTEGER(uint, int, 0, ~0U)
-INTEGER(ulong, long, 0, ~0UL)
+INTEGER(char, char, uchar, -128, 127)
+INTEGER(short, short, ushort, -32768, 32767)
+INTEGER(int, int, uint, -__INT_MAX__ - 1, __INT_MAX__)
+INTEGER(slong, slong, ulong, -__LONG_LONG_MAX__ - 1, __LONG_LONG_MAX__)
+INTEGER(uchar, char, uchar, 0, 255)
+INTEGER(ushort, short, ushort, 0, 65535)
+INTEGER(uint, int, uint, 0, ~0U)
+INTEGER(ulong, slong, ulong, 0, ~0ULL)
 SCALAR(float, int)
-SCALAR(double, long)
+SCALAR(double, slong)
 
 #endif

@@ -1,20 +1,18 @@
 """The random tests are worth something only if they notice a fault, and blame the right side."""
 import json
-import os
 import unittest
 
 from generator.kernel import generate
 from judge import Batch
 from reducer import reduce
 
-RUNNER = os.environ["BUILD_DIR"] + "/tests/random/runner"
 LAUNCH = {"kernel": "test", "size": [32], "offset": [0], "group": [16], "options": "",
           "arguments": [["OUTPUT", 4096, 0]]}
 
 
 def verdict_of(source):
     with Batch([source]) as batch:
-        return batch.judge(RUNNER, {}, 1)[0]
+        return batch.judge({}, 1)[0]
 
 
 def kernel(body):

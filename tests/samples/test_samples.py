@@ -1,0 +1,65 @@
+"""The samples, run as a user runs them. The first argument is the pointer size in bytes."""
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+FOLDER = Path(os.environ["BUILD_DIR"], "samples")
+SAMPLES = ["reduction", "simple-pipe", "svm-tree", "device-enqueue"]
+POINTER_BYTES = int(sys.argv.pop(1))
+
+
+def run(name, flags, **variables):
+    return subprocess.run([FOLDER / name, *flags.split()], text=True, capture_output=True,
+                          env=dict(os.environ, **variables))
+
+
+class Samples(unittest.TestCase):
+    def test_each_verifies_at_any_size(self):
+        for name in SAMPLES:
+            for size in "", "-x 1", "-x 4099 -i 3":
+                with self.subTest(name=name, size=size):
+                    done = run(name, "--device cpu -q -e " + size)
+                    self.assertEqual((done.stdout, done.stderr), ("Passed!\n", ""))
+                    self.assertEqual(done.returncode, 0)
+
+    def test_they_have_this_builds_pointer_size(self):
+        elf_class = (FOLDER / "svm-tree").read_bytes()[4]
+        self.assertEqual(elf_class, {4: 1, 8: 2}[POINTER_BYTES])
+
+    def test_the_installation_check_prints_a_verdict_and_timings(self):
+        self.assertRegex(run("reduction", "--device cpu -q -e -t").stdout,
+                         r"\APassed!\nSet-up.* ms\nEach iteration: .* ms for 4194304 values .*\n\Z")
+
+    def test_nothing_is_called_passed_without_verifying(self):
+        done = run("reduction", "-p 0 -d 0 -x 100")
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("The sum of 100 values", done.stdout)
+        self.assertNotIn("Passed", done.stdout)
+
+    def test_bad_usage_is_named(self):
+        for flags, cause in [("-x 0", "-x takes a whole number from 1"), ("-i 2x", "not '2x'"),
+                             ("--device fpga", "cpu or gpu"), ("extra", "unexpected argument"),
+                             ("-z", "--help")]:
+            with self.subTest(flags):
+                done = run("reduction", flags)
+                self.assertEqual(done.returncode, 2)
+                self.assertIn(cause, done.stderr)
+
+    def test_a_missing_device_points_to_one_that_works(self):
+        done = run("simple-pipe", "-p 7")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("no device fits", done.stderr)
+        self.assertIn("-p 0 -d 0 runs it on", done.stderr)
+
+    def test_no_platform_points_to_the_doctor(self):
+        with tempfile.TemporaryDirectory() as empty:
+            done = run("reduction", "-e", OCL_ICD_VENDORS=empty)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("cleat doctor", done.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
