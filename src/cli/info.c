@@ -112,7 +112,9 @@ static int take_option(Request *request, int option, char **argv)
     case OPTION_HUMAN:
     case OPTION_RAW:
     case OPTION_JSON:
-        layout->format = (Format)(FORMAT_HUMAN + option - OPTION_HUMAN);
+        /* As in clinfo, --json wins wherever it stands. */
+        if (layout->format != FORMAT_JSON)
+            layout->format = (Format)(FORMAT_HUMAN + option - OPTION_HUMAN);
         break;
     case OPTION_FORMAT:
         return parse_format(optarg, &layout->format);

@@ -83,6 +83,12 @@ class Disguises(MockTest):
                 self.assertEqual(squeezed(self.reprint(live, *dialect)),
                                  squeezed(live.split("\tNOTE")[0]))
 
+    def test_json_rewritten_by_a_tool(self):
+        clean = self.info("--json", "--offline")
+        expected = json.loads(self.reprint(clean, "--json", "--offline"))
+        paste = json.dumps(json.loads(clean), sort_keys=True, indent=2)
+        self.assertEqual(json.loads(self.reprint(paste, "--json", "--offline")), expected)
+
     def test_dialects_agree(self):
         raw = squeezed(self.info("--raw"))
         for dialect in ("--human", "--json"):
@@ -123,6 +129,12 @@ class Shapes(MockTest):
                        flags=re.DOTALL) + "NULL platform behavior\n"
         self.assertNotIn("Max compute units", self.reprint(paste))
         self.assertIn("left out at line 8", self.errors)
+
+    def test_platforms_keep_their_order_without_their_headers(self):
+        devices = "  Platform Name {}\nNumber of devices 0\n".format
+        for paste in ("Number of platforms 2\n  Platform Name P\n...\n" + devices("Q"),
+                      "  Platform Name Q\n  Platform Vendor V\n" + devices("P") + devices("Q")):
+            self.assertEqual(self.outline(paste), [("P", []), ("Q", [])])
 
     def test_cut_list(self):
         for paste in ("Platform #0: P\n +-- Device #0: A\n", "Platform #0: P\n...\n",

@@ -24,13 +24,16 @@ typedef struct JsonReader {
     Listings *listings;
     Scanner scanner;
     Report listing;
+    /* The elements of "devices", which a tool that sorts keys puts before "platforms". */
+    Report owners;
+    bool has_owners_start;
+    bool has_platforms_start;
     Section section;
     int section_depth; /* inside the section's array */
-    bool has_header;
     bool has_gap;
-    size_t visited;         /* platforms before this one have had their devices */
-    Platform *platform;     /* whose devices are being read */
-    Properties *properties; /* of the open platform or device */
+    Platform *owner;            /* whose devices are being read */
+    Properties *properties;     /* of the open platform or device */
+    const PropertyTable *table; /* likewise */
     const char *last_used;
 } JsonReader;
 
@@ -123,7 +126,11 @@ static bool flatten_value(Scanner *scanner, const ValueType *type, Text *value)
                 text_format(value, " %s", trimmed(scanner));
         } else if (is_wanted && (token == TOKEN_WORD || token == TOKEN_STRING)) {
             const char *text = trimmed(scanner);
-            if (has_names && token == TOKEN_WORD)
+            /* Some tools rewrite every number as a real. */
+            if (token == TOKEN_WORD && strchr(text, '.') != NULL &&
+                strcmp(strchr(text, '.'), ".0") == 0)
+                text_truncate(&scanner->text, scanner->text.length - 2);
+            if (has_names && scanner->depth > depth)
                 text_format(value, ":%#llx", strtoull(text, NULL, 10));
             else
                 text_format(value, "%s%s", value->length > 0 ? " " : "", text);
@@ -136,29 +143,28 @@ static bool flatten_value(Scanner *scanner, const ValueType *type, Text *value)
 static bool open_entry(JsonReader *reader, const PropertyTable *table)
 {
     reader->properties = NULL;
+    reader->table = table;
     if (!listings_admit(reader->listings))
         return false;
     if (table == &platform_table) {
-        reader->platform = NULL;
         reader->properties = &report_add_platform(&reader->listing)->properties;
         return true;
     }
-    if (reader->platform == NULL)
-        reader->platform = report_add_platform(&reader->listing);
-    Devices *devices = reader->section == SECTION_OFFLINE ? &reader->platform->offline_devices
-                                                          : &reader->platform->devices;
+    if (reader->owner == NULL)
+        reader->owner = report_add_platform(&reader->owners);
+    Devices *devices = reader->section == SECTION_OFFLINE ? &reader->owner->offline_devices
+                                                          : &reader->owner->devices;
     reader->properties = &devices_add(devices)->properties;
     return true;
 }
 
-static Properties *find_owner(JsonReader *reader, const PropertyRow *row)
+static Properties *find_place(JsonReader *reader, const PropertyRow *row)
 {
     const PropertyTable *table = row_table(row);
     if (table == &loader_table)
         return &reader->listing.loader;
-    const Properties *open = reader->properties;
-    bool fits = open != NULL && (reader->platform == NULL) == (table == &platform_table) &&
-                property_find(open, row->key) == NULL;
+    bool fits = reader->properties != NULL && reader->table == table &&
+                property_find(reader->properties, row->key) == NULL;
     return fits || open_entry(reader, table) ? reader->properties : NULL;
 }
 
@@ -166,10 +172,10 @@ static void take_property(JsonReader *reader, const PropertyRow *row)
 {
     Text value = {0};
     if (flatten_value(&reader->scanner, row->type, &value)) {
-        Properties *owner = find_owner(reader, row);
-        if (owner != NULL)
+        Properties *place = find_place(reader, row);
+        if (place != NULL && strcmp(text_string(&value), "null") != 0)
             parse_value(&(Label){row->key, LABEL_PROPERTY, DIALECT_JSON, row, NULL},
-                        text_string(&value), owner);
+                        text_string(&value), place);
         reader->listing.dialect = DIALECT_JSON;
         reader->last_used = reader->scanner.at;
     } else if (reader->scanner.token != TOKEN_END) {
@@ -180,35 +186,49 @@ static void take_property(JsonReader *reader, const PropertyRow *row)
 
 static void open_section(JsonReader *reader, Section section)
 {
-    Report *listing = &reader->listing;
     if (scan(&reader->scanner) != '[' || !listings_admit(reader->listings))
         return;
     reader->section = section;
+    reader->has_platforms_start |= section == SECTION_PLATFORMS;
     reader->section_depth = reader->scanner.depth;
     reader->properties = NULL;
-    if (section == SECTION_ONLINE) {
-        /* Only a whole header tells whose devices these are. */
-        bool is_known = reader->has_header && reader->visited < listing->platforms.count;
-        reader->platform =
-            is_known ? &listing->platforms.items[reader->visited++] : report_add_platform(listing);
-    }
+    bool is_taken =
+        reader->owner == NULL || (section == SECTION_ONLINE && reader->owner->devices.count > 0);
+    if (section != SECTION_PLATFORMS && is_taken)
+        reader->owner = report_add_platform(&reader->owners);
 }
 
 static void close_section(JsonReader *reader)
 {
     Report *listing = &reader->listing;
     if (reader->section == SECTION_PLATFORMS && !reader->has_gap) {
-        reader->has_header = listing->has_platform_count = true;
+        listing->has_platform_count = true;
         listing->platform_count = listing->platforms.count;
         if (reader->scanner.previous_token == '[')
             listing->dialect = DIALECT_JSON;
-    } else if (reader->section == SECTION_ONLINE && !reader->has_gap && reader->platform != NULL) {
-        reader->platform->has_device_count = true;
-        reader->platform->device_count = reader->platform->devices.count;
+    } else if (reader->section == SECTION_ONLINE && !reader->has_gap && reader->owner != NULL) {
+        reader->owner->has_device_count = true;
+        reader->owner->device_count = reader->owner->devices.count;
     }
     reader->section = SECTION_NONE;
     reader->properties = NULL;
     reader->last_used = reader->scanner.at;
+}
+
+/* Only the starts of both arrays tell which platform has which devices. */
+static void give_devices_to_platforms(JsonReader *reader)
+{
+    Report *listing = &reader->listing;
+    size_t known_count =
+        reader->has_owners_start && reader->has_platforms_start ? listing->platforms.count : 0;
+    for (size_t i = 0; i < reader->owners.platforms.count; i++) {
+        Platform *platform =
+            i < known_count ? &listing->platforms.items[i] : report_add_platform(listing);
+        Properties properties = platform->properties;
+        *platform = reader->owners.platforms.items[i];
+        platform->properties = properties;
+    }
+    array_free(&reader->owners.platforms);
 }
 
 static void take_key(JsonReader *reader)
@@ -219,6 +239,8 @@ static void take_key(JsonReader *reader)
         take_property(reader, row);
     else if (strcmp(key, "platforms") == 0 && reader->listing.platforms.count == 0)
         open_section(reader, SECTION_PLATFORMS);
+    else if (strcmp(key, "devices") == 0)
+        reader->has_owners_start = true;
     else if (strcmp(key, "online") == 0)
         open_section(reader, SECTION_ONLINE);
     else if (strcmp(key, "offline") == 0)
@@ -238,14 +260,18 @@ static void read_document(JsonReader *reader, bool has_start)
             take_key(reader);
         else if (scanner->token == TOKEN_WORD && line_is_ellipsis(trimmed(scanner)))
             reader->has_gap = true;
-        if (reader->section == SECTION_NONE)
+        if (reader->section == SECTION_NONE) {
+            if (scanner->token == '}' && scanner->depth == reader->section_depth - 2)
+                reader->owner = NULL;
             continue;
+        }
         if (scanner->depth < reader->section_depth)
             close_section(reader);
         else if (scanner->token == '{' && scanner->depth == reader->section_depth + 1)
             open_entry(reader,
                        reader->section == SECTION_PLATFORMS ? &platform_table : &device_table);
     }
+    give_devices_to_platforms(reader);
     if (reader->has_gap) {
         reader->listing.has_platform_count = false;
         report_add_cut(&reader->listing, "Part of the JSON is left out.");
@@ -257,9 +283,12 @@ static void read_document(JsonReader *reader, bool has_start)
 /* Where a document or a piece of one starts in the line, or NULL. */
 static const char *find_start(const char *line, bool *has_start)
 {
+    static const char *const first_keys[] = {"\"platforms\"", "\"devices\"", "\"icd_loader\"",
+                                             "\"_incomplete\""};
     for (const char *quote = strchr(line, '"'); quote != NULL; quote = strchr(quote + 1, '"')) {
-        *has_start =
-            strncmp(quote, "\"platforms\"", 11) == 0 || strncmp(quote, "\"_incomplete\"", 13) == 0;
+        *has_start = false;
+        for (size_t i = 0; i < COUNT_OF(first_keys); i++)
+            *has_start |= strncmp(quote, first_keys[i], strlen(first_keys[i])) == 0;
         if (!*has_start && strncmp(quote, "\"CL_", 4) != 0)
             continue;
         const char *after = quote + 1 + strcspn(quote + 1, "\"");

@@ -65,13 +65,13 @@ static size_t find_unvisited(const Outline *outline, const char *name)
     return nameless;
 }
 
-/* A platform whose header was cut off comes before those still to be visited. */
+/* If the listing lacks its start, a platform without a header comes before the unvisited ones. */
 static size_t insert_platform(Outline *outline)
 {
     Report *listing = &outline->listing;
     size_t later_count = listing->platforms.count - outline->visited;
     report_add_platform(listing);
-    if (later_count > SEARCH_LIMIT)
+    if (listing->has_platform_count || later_count > SEARCH_LIMIT)
         return listing->platforms.count - 1;
     Platform *place = &listing->platforms.items[outline->visited];
     memmove(place + 1, place, later_count * sizeof *place);
