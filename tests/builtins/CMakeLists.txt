@@ -7,3 +7,13 @@ target_link_libraries(builtins_link_all PRIVATE cleat_compiler_parts)
 target_link_options(builtins_link_all PRIVATE -fuse-ld=lld -B${llvm}/bin)
 cleat_test(declared COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/declared.py
     $<TARGET_FILE:builtins_link_all> ${llvm})
+
+add_library(builtins_launch STATIC launch.c)
+target_link_libraries(builtins_launch PUBLIC test_support)
+
+foreach(name accuracy image_formats image_sampling pipes self_check)
+    cleat_test_program(${name} LIBRARIES builtins_launch)
+endforeach()
+cleat_test(accuracy-without-fma COMMAND builtins_accuracy ENVIRONMENT CLEAT_CPU_ISA=sse4.2)
+target_compile_definitions(builtins_self_check PRIVATE
+    KERNEL_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/kernels")

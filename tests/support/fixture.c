@@ -97,7 +97,7 @@ cl_int read_int(cl_mem buffer, size_t index)
     return value;
 }
 
-cl_kernel build_kernel(const char *source, const char *options)
+cl_program build_program(const char *source, const char *options)
 {
     cl_int status = CL_SUCCESS;
     cl_program program = clCreateProgramWithSource(fixture.context, 1, &source, NULL, &status);
@@ -107,6 +107,12 @@ cl_kernel build_kernel(const char *source, const char *options)
         clGetProgramBuildInfo(program, fixture.device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
         fail_msg("the program does not build:\n%s", log);
     }
+    return program;
+}
+
+cl_kernel build_kernel(const char *source, const char *options)
+{
+    cl_program program = build_program(source, options);
     cl_kernel kernel = NULL;
     assert_ok(clCreateKernelsInProgram(program, 1, &kernel, NULL));
     assert_ok(clReleaseProgram(program));

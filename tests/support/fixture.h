@@ -57,7 +57,8 @@ cl_mem make_buffer(size_t size, const void *content);
 void read_buffer(cl_mem buffer, size_t size, void *content);
 cl_int read_int(cl_mem buffer, size_t index);
 
-/* Builds a program with one kernel. `options` may be NULL. */
+/* `options` may be NULL. For build_kernel the program must have one kernel. */
+cl_program build_program(const char *source, const char *options);
 cl_kernel build_kernel(const char *source, const char *options);
 
 #define set_argument(kernel, index, value)                                                         \

@@ -1,0 +1,34 @@
+// The native functions, and those of -cl-fast-relaxed-math, against the double ones.
+#include "check.h"
+
+// x covers the interval.
+#define FOR_X(low, high) \
+    for (float x = low + (high - low) * ITEM / 4096.0f; x < high; x += (high - low) / 64.0f)
+
+#define NEAR(value, exact, tolerance) (fabs(value - exact) <= (tolerance))
+#define RELATIVELY_NEAR(value, exact, tolerance) NEAR(value, exact, fabs(exact) * (tolerance))
+
+TEST(trigonometry)
+{
+    FOR_X(-100, 100) {
+        float2 cosines, sines = sincos((float2)(x, -x), &cosines);
+        CHECK(NEAR(native_sin(x), sin((double)x), 0x1p-21));
+        CHECK(NEAR(native_cos(x), cos((double)x), 0x1p-21));
+        CHECK(NEAR(sin(x), sin((double)x), 0x1p-21) && NEAR(sines.y, -sin((double)x), 0x1p-21));
+        CHECK(NEAR(cos(x), cos((double)x), 0x1p-21) && NEAR(cosines.y, cos((double)x), 0x1p-21));
+    }
+    CHECK(native_cos(VARYING(float, 0)) == 1 && fabs(native_sin(VARYING(float, 1e30f))) < 1.01f);
+}
+
+TEST(powers)
+{
+    FOR_X(-30, 30) {
+        CHECK(RELATIVELY_NEAR(native_exp2(x), exp2((double)x), 0x1p-21));
+        CHECK(RELATIVELY_NEAR(native_exp(x), exp((double)x), 0x1p-18));
+        CHECK(RELATIVELY_NEAR(native_exp10(x), exp10((double)x), 0x1p-16));
+        CHECK(RELATIVELY_NEAR(native_powr(1.5f, x), pow(1.5, (double)x), 0x1p-18));
+        CHECK(RELATIVELY_NEAR(pow(-1.5f, rint(x)), pow(-1.5, (double)rint(x)), 0x1p-18));
+    }
+    CHECK(native_exp(VARYING(float, -1000)) == 0);
+    CHECK(pow(VARYING(float, 0), VARYING(float, 1.5f)) == 0);
+}
