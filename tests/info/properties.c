@@ -32,9 +32,9 @@ static void assert_claims_no_more(const Properties *part, const Properties *whol
     FOR_EACH (claim, part) {
         const Property *truth = property_find(whole, claim->key);
         if (truth == NULL) {
- fail_msg("%s is made up", claim->key);
- return;
-}
+            fail_msg("%s is made up", claim->key);
+            return;
+        }
         assert_int_equal(claim->error, truth->error);
         assert_int_equal(claim->number, truth->number & ~claim->unknown_bits);
         if (!claim->is_cut) {
@@ -154,6 +154,18 @@ static void evidence_is_unwrapped_and_apart_from_the_listing(void **state)
     reading_free(&reading);
 }
 
+static void the_widest_line_alone_is_not_taken_for_wrapped(void **state)
+{
+    (void)state;
+    const char *paste = "> $ ldd /opt/some/lib/libsomething64.so.1\n"
+                        "> \tlibother.so.1 => not found\n"
+                        "> any idea?\n";
+    Reading reading = {0};
+    assert_true(read_report_bytes(paste, strlen(paste), &reading));
+    assert_int_equal(reading.report.lines.count, 3);
+    reading_free(&reading);
+}
+
 static void a_list_s_types_are_only_guesses(void **state)
 {
     (void)state;
@@ -181,6 +193,7 @@ int main(void)
         cmocka_unit_test(a_report_without_its_start_is_never_whole),
         cmocka_unit_test(damage_breaks_no_invariant),
         cmocka_unit_test(evidence_is_unwrapped_and_apart_from_the_listing),
+        cmocka_unit_test(the_widest_line_alone_is_not_taken_for_wrapped),
         cmocka_unit_test(a_list_s_types_are_only_guesses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

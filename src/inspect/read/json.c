@@ -109,33 +109,58 @@ static const char *trimmed(Scanner *scanner)
     return text_string(text) + strspn(text_string(text), " ");
 }
 
-/* Spells a value as the raw dialect does. False if it is not whole. */
-static bool flatten_value(Scanner *scanner, const ValueType *type, Text *value)
+typedef struct Flattening {
+    Form form;
+    int depth;      /* of the value's own key */
+    bool is_wanted; /* within objects, only the numbers under "raw" and "count" are */
+    /* A named entry's version, or a queue family's count, properties and capabilities. */
+    unsigned long long fields[3];
+    size_t field;
+    Text raw;
+} Flattening;
+
+static bool has_named_entries(Form form)
 {
-    int depth = scanner->depth;
-    bool has_names = type->form == FORM_NAMED_VERSIONS || type->form == FORM_QUEUE_FAMILIES;
-    bool is_wanted = true; /* within objects, only the numbers under these keys are */
+    return form == FORM_NAMED_VERSIONS || form == FORM_QUEUE_FAMILIES;
+}
+
+static void flatten_key(Flattening *value, const char *key, int level)
+{
+    value->is_wanted = strcmp(key, "raw") == 0 || strcmp(key, "count") == 0;
+    if (level == 1 && has_named_entries(value->form))
+        text_format(&value->raw, " %s", key);
+    else if (level == 2 && value->form == FORM_QUEUE_FAMILIES)
+        value->field = strcmp(key, "count") == 0 ? 0 : 1 + (strcmp(key, "capabilities") == 0);
+}
+
+static void flatten_token(Flattening *value, Scanner *scanner)
+{
+    int level = scanner->depth - value->depth;
+    bool has_names = has_named_entries(value->form);
+    const char *text = trimmed(scanner);
+    if (scanner->token == TOKEN_KEY) {
+        flatten_key(value, text, level);
+    } else if (scanner->token == '}' && has_names && level == 1) {
+        for (size_t i = 0; i < (value->form == FORM_QUEUE_FAMILIES ? 3 : 1); i++)
+            text_format(&value->raw, ":%#llx", value->fields[i]);
+    } else if (value->is_wanted && has_names && level > 0 && *text != '\0') {
+        value->fields[value->field] = strtoull(text, NULL, 10);
+    } else if (value->is_wanted && *text != '\0') {
+        /* Some tools rewrite every number as a real. */
+        size_t length = scanner->token == TOKEN_WORD ? strcspn(text, ".") : strlen(text);
+        text_format(&value->raw, "%s%.*s", value->raw.length > 0 ? " " : "", (int)length, text);
+    }
+}
+
+/* Spells a value as the raw dialect does. False if it is not whole. */
+static bool flatten_value(Scanner *scanner, Flattening *value)
+{
     do {
         char token = scan(scanner);
         if (token == TOKEN_END || (token == TOKEN_WORD && line_is_ellipsis(trimmed(scanner))))
             return false;
-        if (token == TOKEN_KEY) {
-            is_wanted =
-                strcmp(trimmed(scanner), "raw") == 0 || strcmp(trimmed(scanner), "count") == 0;
-            if (has_names && scanner->depth == depth + 1)
-                text_format(value, " %s", trimmed(scanner));
-        } else if (is_wanted && (token == TOKEN_WORD || token == TOKEN_STRING)) {
-            const char *text = trimmed(scanner);
-            /* Some tools rewrite every number as a real. */
-            if (token == TOKEN_WORD && strchr(text, '.') != NULL &&
-                strcmp(strchr(text, '.'), ".0") == 0)
-                text_truncate(&scanner->text, scanner->text.length - 2);
-            if (has_names && scanner->depth > depth)
-                text_format(value, ":%#llx", strtoull(text, NULL, 10));
-            else
-                text_format(value, "%s%s", value->length > 0 ? " " : "", text);
-        }
-    } while (scanner->depth > depth);
+        flatten_token(value, scanner);
+    } while (scanner->depth > value->depth);
     skip_blanks(scanner);
     return scanner->at < scanner->end && strchr(",}", *scanner->at) != NULL;
 }
@@ -170,18 +195,18 @@ static Properties *find_place(JsonReader *reader, const PropertyRow *row)
 
 static void take_property(JsonReader *reader, const PropertyRow *row)
 {
-    Text value = {0};
-    if (flatten_value(&reader->scanner, row->type, &value)) {
+    Flattening value = {row->type->form, reader->scanner.depth, .is_wanted = true};
+    if (flatten_value(&reader->scanner, &value)) {
         Properties *place = find_place(reader, row);
-        if (place != NULL && strcmp(text_string(&value), "null") != 0)
+        if (place != NULL && strcmp(text_string(&value.raw), "null") != 0)
             parse_value(&(Label){row->key, LABEL_PROPERTY, DIALECT_JSON, row, NULL},
-                        text_string(&value), place);
+                        text_string(&value.raw), place);
         reader->listing.dialect = DIALECT_JSON;
         reader->last_used = reader->scanner.at;
     } else if (reader->scanner.token != TOKEN_END) {
         reader->has_gap = true;
     }
-    text_free(&value);
+    text_free(&value.raw);
 }
 
 static void open_section(JsonReader *reader, Section section)

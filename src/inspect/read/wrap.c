@@ -230,16 +230,13 @@ static bool is_left_open(const PhysicalLine *line)
         depth += (strchr("([<", line->text[i]) != NULL) - (strchr(")]>", line->text[i]) != NULL);
         is_quoted ^= line->text[i] == '"';
     }
-    return depth > 0 || is_quoted || strchr(",:", line->text[line->length - 1]) != NULL;
+    return depth > 0 || is_quoted || ends_with(line, ",");
 }
 
-static bool shows_break(const PhysicalLine lines[3], bool is_row)
+static bool shows_break(const PhysicalLine lines[3])
 {
-    if (is_left_open(&lines[0]) || lines[1].text[0] == '(')
-        return true;
-    if (is_row)
-        return lines[2].match.label != NULL && lines[2].follows_directly;
-    return !isupper((unsigned char)lines[1].text[0]) && lines[0].text[lines[0].length - 1] != '.';
+    return is_left_open(&lines[0]) || lines[1].text[0] == '(' ||
+           (lines[2].match.label != NULL && lines[2].follows_directly);
 }
 
 /* Wrapping by words drops the padding between a label and a first word that does not fit. */
@@ -276,13 +273,18 @@ Join wrapping_join(const Wrapping *wrapping, const PhysicalLine lines[3], bool i
     if (wrapping->width == 0 || !(awaits_value || overflows(wrapping, line, next)) ||
         !may_continue(line, next))
         return JOIN_NONE;
+    /* Other programs' lines are evidence one by one, so a wrong join costs more than a missed one.
+     */
+    if (!is_row && (next->text[-1] == '\t' || starts_like(line, "$ ") ||
+                    !(wrapping->is_certain || is_left_open(line))))
+        return JOIN_NONE;
     bool is_at_margin = next->indentation <= wrapping->margin;
     if (wrapping->splits_words && line->widths[wrapping->measure] == wrapping->width)
         return is_at_margin && !line->ends_in_blank ? JOIN_TIGHT : JOIN_WITH_SPACE;
     bool is_amid_rows = is_row && wrapping->is_certain && is_at_margin && lines[2].follows_directly;
     if (probably_starts(next) && !is_amid_rows && !is_left_open(line) && !awaits_value)
         return JOIN_NONE;
-    if (!wrapping->is_certain && !shows_break(lines, is_row))
+    if (!wrapping->is_certain && !shows_break(lines))
         return JOIN_NONE;
     return breaks_word(wrapping, line, next) ? JOIN_TIGHT : JOIN_WITH_SPACE;
 }
