@@ -124,7 +124,7 @@ builtins(image/query.cl SIZED)
 builtins(image/read.cl)
 builtins(image/write.cl)
 
-builtins(group/ballot.cl SIZED)
+builtins(group/ballot.cl)
 builtins(group/sub_group.cl SIZED T=${scalars})
 builtins(group/work_group.cl SIZED T=${words},${reals})
 

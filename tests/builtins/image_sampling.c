@@ -66,7 +66,7 @@ static double sample(const Kind *kind, const Sampler *sampler, const float at[4]
         return pixels[start];
     int side = kind->sides[axis];
     if (axis >= kind->dimensions) {
-        int layer = (int)fmin(fmax(rint(at[axis]), 0), side - 1);
+        int layer = (int)fmin(fmax(rintf(at[axis]), 0), side - 1);
         return sample(kind, sampler, at, axis - 1, start * side + layer);
     }
     bool is_linear = sampler->filter == CL_FILTER_LINEAR;

@@ -22,11 +22,11 @@ static cl_int read_back(const Argument *argument, cl_mem memory)
                                    argument->data, 0, NULL, NULL);
     size_t origin[3] = {0};
     size_t region[3] = {shape->image_width, 1, 1};
-    size_t sides[] = {shape->image_height, shape->image_depth, shape->image_array_size};
-    for (size_t index = 0, axis = 1; index < 3; index++) {
-        if (sides[index] != 0)
-            region[axis++] = sides[index];
-    }
+    size_t *next_side = &region[1];
+    if (shape->image_height != 0)
+        *next_side++ = shape->image_height;
+    if (shape->image_depth + shape->image_array_size != 0)
+        *next_side = shape->image_depth + shape->image_array_size;
     return clEnqueueReadImage(fixture.queue, memory, CL_TRUE, origin, region, 0, 0, argument->data,
                               0, NULL, NULL);
 }

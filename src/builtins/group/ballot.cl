@@ -1,5 +1,5 @@
 /* Votes and ballots in a sub-group. Its lanes all fit in the first word of a ballot. */
-#include "builtins/group/position.h"
+#include "builtins/types.h"
 
 #define DEFINE_VOTES(prefix)                                                                       \
     COLLECTIVE int prefix##any(int vote)                                                           \
@@ -24,9 +24,10 @@ HELPER uint lower_bits(void)
     return own_bit() - 1;
 }
 
-HELPER uint bits_of_lanes(uint count)
+/* Those of a whole sub-group, even in a short one. */
+HELPER uint all_bits(void)
 {
-    return ~0U >> (32 - count);
+    return ~0U >> (32 - __cleat_sub_group_width());
 }
 
 COLLECTIVE int sub_group_elect(void)
@@ -52,7 +53,7 @@ BUILTIN int sub_group_ballot_bit_extract(uint4 ballot, uint index)
 #define DEFINE_COUNT(name, expression)                                                             \
     BUILTIN uint sub_group_ballot_##name(uint4 ballot)                                             \
     {                                                                                              \
-        uint bits = ballot.x & bits_of_lanes(sub_group_size());                                    \
+        uint bits = ballot.x & all_bits();                                                         \
         return expression;                                                                         \
     }
 
@@ -65,7 +66,7 @@ DEFINE_COUNT(find_msb, 31 - __builtin_clzg(bits, 32))
 #define DEFINE_MASK(relation, bits)                                                                \
     BUILTIN uint4 get_sub_group_##relation##_mask(void)                                            \
     {                                                                                              \
-        return (uint4)((bits) & bits_of_lanes(sub_group_size()), 0, 0, 0);                         \
+        return (uint4)((bits) & all_bits(), 0, 0, 0);                                              \
     }
 
 DEFINE_MASK(eq, own_bit())

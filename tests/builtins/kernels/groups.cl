@@ -40,7 +40,8 @@ TEST(ballots_see_only_active_lanes)
 {
     uint lanes = (1UL << LANES) - 1;
     CHECK(sub_group_any(LANE == LANES - 1) && sub_group_all(LANE) == 0);
-    CHECK((get_sub_group_lt_mask() | get_sub_group_ge_mask()).x == lanes);
+    CHECK((get_sub_group_lt_mask() | get_sub_group_ge_mask()).x ==
+          (1UL << get_max_sub_group_size()) - 1);
     if (LANE % 2 == 1) {
         uint4 ballot = sub_group_ballot(LANE != 3);
         CHECK(all(ballot == (uint4)(0xAAAAAAA2 & lanes, 0, 0, 0)));
@@ -48,7 +49,7 @@ TEST(ballots_see_only_active_lanes)
         CHECK(sub_group_non_uniform_all(LANE & 1) && sub_group_non_uniform_all_equal(LANE % 2));
         CHECK(sub_group_ballot_exclusive_scan(ballot) == LANE / 2 - (LANE > 3));
         CHECK(sub_group_ballot_find_lsb(ballot) == 1);
-        CHECK(sub_group_ballot_find_msb((uint4)-1) == LANES - 1);
+        CHECK(sub_group_ballot_find_msb((uint4)-1) == get_max_sub_group_size() - 1);
     }
 }
 
