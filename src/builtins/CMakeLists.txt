@@ -93,6 +93,7 @@ set(shared global,local,generic)
 
 builtins(math/arctangent.cl T=float,double)
 builtins(math/borrowed.cl T=float,double)
+builtins(math/cube_root.cl T=float,double)
 builtins(math/exact.cl T=${reals})
 builtins(math/exponential.cl T=float,double)
 builtins(math/fast.cl)

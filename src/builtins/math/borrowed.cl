@@ -19,7 +19,6 @@ BORROW_ODD(asin)
 BORROW_ODD(asinh)
 BORROW_ODD(asinpi)
 BORROW_ODD(atanh)
-BORROW_ODD(cbrt)
 #if BITS == 64
 BORROW_ODD(erf)
 BORROW(erfc)
