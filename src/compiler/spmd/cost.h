@@ -23,6 +23,21 @@ typedef struct Size {
 
 Size measure_size(LLVMValueRef function, VectorUnit unit);
 
+/* True of a block behind a branch that is marked as unlikely. */
+bool is_rare(const Graph *graph, int node);
+
+/* How often a block is taken to run. */
+double weight_of(const Graph *graph, int node);
+
+/* Registers that a row of the instruction's values fills. */
+double registers_of(const Shapes *shapes, LLVMValueRef instruction, VectorUnit unit);
+
+/* Instructions that usually fold into another, and divisions and roots. */
+bool is_free(LLVMValueRef instruction);
+bool is_lengthy(LLVMValueRef instruction);
+
+/* ---- rows.c ---- */
+
 /* Rows hide the latency of chains of dependent operations, and share loads that do not depend on
  * the row. `shapes` must be those for several rows. Returns 1 if more would not help. */
 typedef struct RowGain {

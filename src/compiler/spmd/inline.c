@@ -1,5 +1,6 @@
-/* Inlines a kernel's callees. Vectorizing needs all of them in one function. A huge kernel keeps
- * its calls, runs one work-item at a time, and so compiles in time that is linear in its source. */
+/* Inlines a kernel's callees. Vectorizing needs all but the cold ones in one function. A huge
+ * kernel keeps its calls, runs one work-item at a time, and so compiles in time that is linear in
+ * its source. */
 #include <llvm-c/DebugInfo.h>
 
 #include "compiler/spmd/item.h"
@@ -23,6 +24,13 @@ static bool refers_to_local_variable(LLVMValueRef value)
     return false;
 }
 
+/* Such as the reduction of a huge angle. One copy, called lane by lane, saves compile time. */
+static bool is_cold(LLVMValueRef function)
+{
+    return ir_attribute(function, LLVMAttributeFunctionIndex, "cold") != NULL &&
+           stack_bytes(function) == 0;
+}
+
 static Callee measure(LLVMValueRef function, Map *known);
 
 static void measure_instruction(LLVMValueRef instruction, Map *known, Callee *total)
@@ -33,6 +41,8 @@ static void measure_instruction(LLVMValueRef instruction, Map *known, Callee *to
     if (ir_callee(instruction) == NULL)
         return;
     Callee callee = measure(ir_callee(instruction), known);
+    if (is_cold(ir_callee(instruction)) && !callee.needs_launch)
+        return;
     total->size = total->size + callee.size > UINT32_MAX ? UINT32_MAX : total->size + callee.size;
     total->needs_launch |= callee.needs_launch;
 }
@@ -58,14 +68,15 @@ bool inline_callees(LLVMValueRef kernel, bool sparingly, LLVMTargetMachineRef ma
 {
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
     if (LLVMGetSubprogram(kernel) == NULL)
-        ir_run_passes(module, "function(sroa,simplifycfg)", machine);
+        ir_run_passes(module, "function(lower-expect,sroa,simplifycfg)", machine);
 
     Map known = {0};
     bool all = measure(kernel, &known).size <= HUGE_KERNEL && !sparingly;
     all |= LLVMGetNamedFunction(module, PRIMITIVE_IS_PRIVATE) != NULL || uses_sub_groups(module);
     FOR_FUNCTIONS (function, module) {
         Callee *callee = map_get(&known, function);
-        if (callee != NULL && function != kernel && (all || callee->needs_launch))
+        if (callee != NULL && function != kernel &&
+            (callee->needs_launch || (all && !is_cold(function))))
             ir_add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
         free(callee);
     }

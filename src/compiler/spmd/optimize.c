@@ -17,7 +17,8 @@
 
 static const char *const pipelines[] = {
     [STAGE_TIDY] = "sroa,early-cse,simplifycfg,adce",
-    [STAGE_FOR_VECTORS] = LOOPS "," COMBINE ",simplifycfg,load-store-vectorizer,adce",
+    [STAGE_FOR_VECTORS] =
+        LOOPS "," COMBINE ",simplifycfg,load-store-vectorizer,infer-alignment,adce",
     [STAGE_FOR_SCALARS] = COMBINE ",simplifycfg," LOOPS "," COMBINE ",simplifycfg,adce",
     [STAGE_AFTER_LAYOUT] = "early-cse," COMBINE,
     [STAGE_REGION] = "simplifycfg,instsimplify,adce",

@@ -2,6 +2,7 @@
  * value that is not uniform changes the schedule, whose joins make more phis vary. */
 #include "compiler/spmd/shape.h"
 
+#include "compiler/bridge/analysis.h"
 #include "compiler/spmd/pattern.h"
 
 enum { LARGEST_STRIDE = 1 << 20 }; /* so that a row spans far less than a 32-bit index can */
@@ -101,7 +102,8 @@ static Shape instruction_shape(const Shapes *shapes, LLVMValueRef instruction, c
         return phi_shape(shapes, instruction, stop);
     bool accesses = opcode == LLVMLoad || opcode == LLVMStore;
     bool pure = is_pure(instruction);
-    if (!pure && !accesses && !is_division(instruction))
+    bool computes = opcode == LLVMCall ? !has_side_effects(instruction) : is_division(instruction);
+    if (!pure && !accesses && !computes)
         return effect_shape(shapes, instruction);
 
     bool uniform = true;
@@ -111,7 +113,7 @@ static Shape instruction_shape(const Shapes *shapes, LLVMValueRef instruction, c
         uniform &= operand.kind == SHAPE_UNIFORM;
         per_row |= operand.per_row;
     }
-    Shape shape = uniform ? strided(0) : arithmetic_shape(shapes, instruction);
+    Shape shape = uniform ? strided(0) : accesses ? varying : arithmetic_shape(shapes, instruction);
     /* Under a mask each row has its own lanes to protect. */
     shape.per_row = per_row || (!pure && !uniform && stop->mask_owner != 0) ||
                     (opcode == LLVMLoad && is_volatile_or_atomic(instruction));

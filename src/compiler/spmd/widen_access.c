@@ -6,7 +6,7 @@
 #include "abi/launch.h"
 #include "compiler/spmd/widener.h"
 
-enum { MAX_PARTS = 64, WIDEST_STEP = 4 };
+enum { WIDEST_STEP = 4 };
 
 static Access access_of(const Shapes *shapes, LLVMValueRef instruction)
 {
@@ -119,11 +119,14 @@ static Span span_of(const Widener *widener, const Access *access, unsigned part,
 
 static LLVMValueRef span_mask(const Widener *widener, const Span *span)
 {
-    LLVMValueRef masks[MAX_PARTS];
-    unsigned count = (unsigned)abs(span->step);
-    for (unsigned part = 0; part < count; part++)
-        masks[part] = part < span->count ? widener->mask : LLVMConstNull(LLVMTypeOf(widener->mask));
-    return interleave(widener, masks, count, span->step);
+    int indices[MAX_PARTS * MAX_WIDTH];
+    unsigned step = (unsigned)abs(span->step);
+    for (unsigned place = 0; place < step * widener->width; place++) {
+        unsigned lane = span->step < 0 ? widener->width - 1 - place / step : place / step;
+        indices[place] = (int)(place % step < span->count ? lane : widener->width);
+    }
+    return build_shuffle(widener->builder, widener->mask, LLVMConstNull(LLVMTypeOf(widener->mask)),
+                         indices, step * widener->width);
 }
 
 static bool is_owned(const Access *access)
@@ -164,9 +167,8 @@ static void load_dense(const Widener *widener, const Access *access, LLVMValueRe
     unsigned together = overlap ? 1 : access->count;
     for (unsigned first = 0; first < access->count; first += together) {
         Span span = span_of(widener, access, first, together);
-        LLVMValueRef flat = load_span(widener, access, &span);
-        for (unsigned part = 0; part < together; part++)
-            parts[first + part] = deinterleave(widener, flat, part, span.step);
+        deinterleave(widener, load_span(widener, access, &span), span.step, parts + first,
+                     together);
     }
 }
 
@@ -175,12 +177,14 @@ static void store_dense(const Widener *widener, const Access *access, const LLVM
     LLVMBuilderRef builder = widener->builder;
     Span span = span_of(widener, access, 0, access->count);
     LLVMValueRef flat = interleave(widener, parts, access->count, span.step);
-    bool blends = space_of(access->pointer) == SPACE_LANES ||
-                  (is_owned(access) && !widener->unit.mask_registers);
+    bool blends = is_owned(access);
     if ((mask_is_full(widener) && !span.has_gaps) || (!blends && !can_mask(widener, access))) {
         build_store(builder, flat, span.start, access->alignment);
     } else if (blends) {
         LLVMValueRef old = build_load(builder, span.type, span.start, access->alignment);
+        /* Otherwise LLVM makes a masked store of this, and a later load stalls until that is done.
+         */
+        LLVMSetVolatile(old, widener->unit.mask_registers);
         build_store(builder, LLVMBuildSelect(builder, span_mask(widener, &span), flat, old, ""),
                     span.start, access->alignment);
     } else if (widener->unit.mask_registers) {

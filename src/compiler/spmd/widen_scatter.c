@@ -80,9 +80,37 @@ static void move_in_hardware(const Widener *widener, const Access *access,
     value =
         build_masked(builder, records, value, pointer_at(widener, addresses, addresses->offsets),
                      widener->mask, access->alignment);
-    for (unsigned part = 0; part < access->count && !access->stores; part++)
-        parts[part] =
-            deinterleave(widener, LLVMBuildBitCast(builder, value, flat, ""), part, count);
+    if (!access->stores)
+        deinterleave(widener, LLVMBuildBitCast(builder, value, flat, ""), count, parts,
+                     access->count);
+}
+
+/* Gathers the aligned words that hold each lane's one or two bytes. They are on the same pages. */
+static void gather_within_words(const Widener *widener, const Access *access,
+                                const Addresses *addresses, LLVMValueRef *parts)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMTypeRef words = LLVMVectorType(integer_type(builder, 32), widener->width);
+    LLVMValueRef skew =
+        LLVMBuildAnd(builder, ir_coerce(builder, addresses->base, integer_type(builder, 32)),
+                     build_i32(builder, 3), "");
+    LLVMValueRef offsets =
+        LLVMBuildAdd(builder, addresses->offsets, build_splat(builder, skew, widener->width), "");
+    LLVMValueRef pointers = build_offset(
+        builder, build_offset(builder, addresses->base, LLVMBuildNeg(builder, skew, "")),
+        LLVMBuildAnd(builder, offsets, ir_integer(words, -4), ""));
+    LLVMValueRef shifts =
+        LLVMBuildShl(builder, LLVMBuildAnd(builder, offsets, ir_integer(words, 3), ""),
+                     ir_integer(words, 3), "");
+    LLVMValueRef bits = LLVMBuildLShr(
+        builder, build_masked(builder, words, NULL, pointers, widener->mask, 4), shifts, "");
+    LLVMTypeRef narrow =
+        LLVMVectorType(integer_type(builder, 8 * access->element_bytes), widener->width);
+    for (unsigned part = 0; part < access->count; part++) {
+        LLVMValueRef element = LLVMBuildLShr(builder, bits, ir_integer(words, 8LL * part), "");
+        parts[part] = LLVMBuildBitCast(builder, LLVMBuildTrunc(builder, element, narrow, ""),
+                                       LLVMVectorType(access->element, widener->width), "");
+    }
 }
 
 static void load_by_hand(const Widener *widener, const Access *access, const Addresses *addresses,
@@ -98,8 +126,7 @@ static void load_by_hand(const Widener *widener, const Access *access, const Add
     }
     if (is_vector(type)) {
         LLVMValueRef flat = build_concatenation(builder, records, widener->width);
-        for (unsigned part = 0; part < access->count; part++)
-            parts[part] = deinterleave(widener, flat, part, (int)access->count);
+        deinterleave(widener, flat, (int)access->count, parts, access->count);
         return;
     }
     parts[0] = LLVMGetPoison(LLVMVectorType(type, widener->width));
@@ -112,13 +139,11 @@ static void store_by_hand(const Widener *widener, const Access *access, const Ad
 {
     LLVMBuilderRef builder = widener->builder;
     LLVMValueRef offsets = fill_idle_lanes(widener, addresses->offsets);
-    LLVMValueRef *filled = (LLVMValueRef *)allocate(access->count, sizeof *filled);
+    LLVMValueRef filled[MAX_PARTS];
     for (unsigned part = 0; part < access->count; part++)
         filled[part] = fill_idle_lanes(widener, parts[part]);
     LLVMValueRef flat = interleave(widener, filled, access->count, (int)access->count);
-    free((void *)filled);
-
-    int *indices = allocate(access->count, sizeof *indices);
+    int indices[MAX_PARTS];
     for (unsigned lane = 0; lane < widener->width; lane++) {
         for (unsigned part = 0; part < access->count; part++)
             indices[part] = (int)(lane * access->count + part);
@@ -129,7 +154,6 @@ static void store_by_hand(const Widener *widener, const Access *access, const Ad
                     pointer_at(widener, addresses, build_get_part(builder, offsets, lane)),
                     access->alignment);
     }
-    free(indices);
 }
 
 static void move_in_a_loop(Widener *widener, const Access *access, LLVMValueRef *parts)
@@ -157,13 +181,14 @@ void widen_scattered(Widener *widener, const Access *access, LLVMValueRef *parts
     /* A hardware scatter is small, but on some processors far slower than separate stores. */
     bool hardware =
         fits && (access->stores ? widener->unit.mask_registers && rare : widener->unit.gathers);
-    if (rare && !hardware) {
-        move_in_a_loop(widener, access, parts);
-        return;
-    }
     Addresses addresses = addresses_of(widener, access->pointer);
     if (hardware)
         move_in_hardware(widener, access, &addresses, parts);
+    else if (!access->stores && widener->unit.gathers && bytes <= 2 && addresses.base != NULL &&
+             LLVMGetAlignment(access->instruction) >= bytes)
+        gather_within_words(widener, access, &addresses, parts);
+    else if (rare)
+        move_in_a_loop(widener, access, parts);
     else if (access->stores)
         store_by_hand(widener, access, &addresses, parts);
     else

@@ -81,30 +81,3 @@ LLVMValueRef first_lane(const Widener *widener)
     return build_binary_intrinsic(builder, "llvm.cttz", bits,
                                   LLVMConstAllOnes(integer_type(builder, 1)));
 }
-
-static int place_of(const Widener *widener, unsigned lane, unsigned part, int step)
-{
-    return (int)((step < 0 ? widener->width - 1 - lane : lane) * (unsigned)abs(step) + part);
-}
-
-LLVMValueRef interleave(const Widener *widener, const LLVMValueRef *parts, unsigned count, int step)
-{
-    unsigned length = widener->width * (unsigned)abs(step);
-    int *indices = allocate(length, sizeof *indices);
-    for (unsigned lane = 0; lane < widener->width; lane++)
-        for (unsigned part = 0; part < (unsigned)abs(step); part++)
-            indices[place_of(widener, lane, part, step)] =
-                part < count ? (int)(part * widener->width + lane) : -1;
-    LLVMValueRef joined = build_concatenation(widener->builder, parts, count);
-    LLVMValueRef flat = build_shuffle(widener->builder, joined, NULL, indices, length);
-    free(indices);
-    return flat;
-}
-
-LLVMValueRef deinterleave(const Widener *widener, LLVMValueRef flat, unsigned part, int step)
-{
-    int indices[MAX_WIDTH];
-    for (unsigned lane = 0; lane < widener->width; lane++)
-        indices[lane] = place_of(widener, lane, part, step);
-    return build_shuffle(widener->builder, flat, NULL, indices, widener->width);
-}

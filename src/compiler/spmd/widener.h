@@ -44,11 +44,16 @@ bool mask_is_full(const Widener *widener);
 /* The number of the first lane that is on, as an i32. The row must not be empty. */
 LLVMValueRef first_lane(const Widener *widener);
 
+/* ---- widen_transpose.c ---- */
+
+enum { MAX_PARTS = 64 };
+
 /* Flattens `count` vectors to one in which each lane's parts are adjacent, and back. Lanes start
  * `step` elements apart; a negative step lays them out last to first. */
 LLVMValueRef interleave(const Widener *widener, const LLVMValueRef *parts, unsigned count,
                         int step);
-LLVMValueRef deinterleave(const Widener *widener, LLVMValueRef flat, unsigned part, int step);
+void deinterleave(const Widener *widener, LLVMValueRef flat, int step, LLVMValueRef *parts,
+                  unsigned count);
 
 /* ---- one file each: they build the current row of an instruction, and fill its slots ---- */
 
