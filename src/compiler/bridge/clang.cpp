@@ -148,7 +148,8 @@ class WitnessedDisk : public vfs::ProxyFileSystem
 };
 
 /* Clang warns of a pragma for any extension that is newer than the language version or that needs
- * no pragma. One that the device offers, and so has a macro, deserves no warning. */
+ * no pragma. One that the device offers, and so has a macro, deserves no warning. So that
+ * such a pragma cannot fail a build, -Werror is applied to pragmas here and not by Clang. */
 class LogPrinter : public TextDiagnosticPrinter
 {
   public:
@@ -158,8 +159,11 @@ class LogPrinter : public TextDiagnosticPrinter
     {
         bool is_about_extension = message.getID() == diag::warn_pragma_unknown_extension ||
                                   message.getID() == diag::warn_pragma_unsupported_extension;
-        if (!is_about_extension || !message.getArgIdentifier(0)->hasMacroDefinition())
-            TextDiagnosticPrinter::HandleDiagnostic(level, message);
+        if (is_about_extension && message.getArgIdentifier(0)->hasMacroDefinition())
+            return;
+        if (level == DiagnosticsEngine::Warning && message.getDiags()->getWarningsAsErrors())
+            level = DiagnosticsEngine::Error;
+        TextDiagnosticPrinter::HandleDiagnostic(level, message);
     }
 };
 
@@ -255,7 +259,7 @@ std::unique_ptr<llvm::Module> compile(const ClangJob &job, llvm::LLVMContext &co
     if (llvm::Error error = action.Execute())
         messages << "error: " << toString(std::move(error)) << "\n";
     action.EndSourceFile();
-    if (compiler.getDiagnostics().hasErrorOccurred() || action.module == nullptr)
+    if (compiler.getDiagnosticClient().getNumErrors() > 0 || action.module == nullptr)
         return nullptr;
     action.module->setTargetTriple(spir);
     return std::move(action.module);

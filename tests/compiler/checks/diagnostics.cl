@@ -18,6 +18,8 @@ kernel void k(global int *out)
 
 // RUN(UNKNOWN): -DOTHER_VENDOR
 // UNKNOWN: warning: {{.*}}cl_amd_media_ops
+// FAIL(STRICT): -DOTHER_VENDOR -Werror
+// STRICT: error: {{.*}}cl_amd_media_ops
 #ifdef OTHER_VENDOR
 #pragma OPENCL EXTENSION cl_amd_media_ops : enable
 #endif
