@@ -36,7 +36,13 @@ static const char *parse_conversion(const char *format, Conversion *conversion)
     static const struct {
         const char *spelling;
         unsigned bytes;
-    } lengths[] = {{"hh", 1}, {"hl", 4}, {"h", 2}, {"ll", 8}, {"l", 8}, {"z", sizeof(size_t)},
+    } lengths[] = {{"hh", 1},
+                   {"hl", 4},
+                   {"h", 2},
+                   {"ll", 8},
+                   {"l", 8},
+                   {"z", sizeof(size_t)},
+                   {"t", sizeof(ptrdiff_t)},
                    {"", 4}};
     static const char digits[] = "0123456789";
 
