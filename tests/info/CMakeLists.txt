@@ -13,13 +13,13 @@ endforeach()
 # The target fuzz_reports builds the libFuzzer target with Clang, whatever builds the rest, and runs
 # it on the sample in every format.
 set(FUZZ_SECONDS 10 CACHE STRING "How long the target `fuzz` runs each fuzzer")
-file(GLOB fuzzed CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/inspect/model/*.c
-    ${PROJECT_SOURCE_DIR}/src/inspect/read/*.c ${PROJECT_SOURCE_DIR}/src/inspect/print/*.c)
+file(GLOB_RECURSE fuzzed CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/inspect/*.c)
 list(APPEND fuzzed ${CMAKE_CURRENT_SOURCE_DIR}/fuzz_reader.c ${CMAKE_CURRENT_SOURCE_DIR}/invariants.c)
 add_custom_command(OUTPUT fuzz_reader DEPENDS ${fuzzed} cleat_base
-    COMMAND clang-22 -O1 -g -D_GNU_SOURCE -fsanitize=fuzzer,address,undefined
+    COMMAND clang-22 -O1 -g -D_GNU_SOURCE -DCLEAT_VERSION=\\\"${PROJECT_VERSION}\\\"
+        -fsanitize=fuzzer,address,undefined
         -fno-sanitize-recover=all -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/tests
-        ${fuzzed} $<TARGET_FILE:cleat_base> -ljansson -o fuzz_reader)
+        ${fuzzed} $<TARGET_FILE:cleat_base> -ljansson -lelf -lpci -o fuzz_reader)
 foreach(format human raw json amd)
     list(APPEND seeds COMMAND cleat_cli info --from ${sample} --format ${format} > corpus/${format})
 endforeach()

@@ -1,11 +1,30 @@
-/* The libFuzzer target of the report reader, and of the printers behind it. */
+/* The libFuzzer target of the report reader, and of the printers and the doctor's rules behind it.
+ */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "info/invariants.h"
+#include "inspect/doctor/patient.h"
+#include "inspect/doctor/verdict.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void consult_doctor(const char *bytes, size_t count)
+{
+    Reading reading = {0};
+    Patient patient = {0};
+    if (read_report_bytes(bytes, count, &reading) &&
+        patient_from_reading(&patient, &reading, NULL) == NULL) {
+        Diagnosis diagnosis = diagnose(&patient.machine, &patient.report);
+        Verdict verdict = verdict_reach(&diagnosis, NULL);
+        json_decref(verdict_json(&verdict));
+        verdict_free(&verdict);
+        diagnosis_free(&diagnosis);
+    }
+    patient_free(&patient);
+    reading_free(&reading);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -14,5 +33,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         fprintf(stderr, "%s\n", broken);
         abort();
     }
+    consult_doctor((const char *)data, size);
     return 0;
 }

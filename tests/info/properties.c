@@ -37,7 +37,7 @@ static void assert_claims_no_more(const Properties *part, const Properties *whol
         }
         assert_int_equal(claim->error, truth->error);
         assert_int_equal(claim->number, truth->number & ~claim->unknown_bits);
-        if (!claim->is_cut) {
+        if (!claim->is_cut || strstr(claim->key, "CL_DEVICE_NAME") != NULL) {
             assert_int_equal(claim->items.count, truth->items.count);
             if (claim->text != NULL)
                 assert_string_equal(claim->text, truth->text);

@@ -94,7 +94,8 @@ class Options(MockTest):
     def test_amd_layout(self):
         self.install("amd")
         lines = self.info("--format", "amd").splitlines()
-        for line in ("Number of platforms:\t\t\t\t 1", "  Device Type:\t\t\t\t\t CL_DEVICE_TYPE_GPU",
+        for line in ("Number of platforms:\t\t\t\t 1",
+                     "  Device Type:\t\t\t\t\t CL_DEVICE_TYPE_GPU",
                      "  Vendor ID:\t\t\t\t\t 1001h", "  Board name:\t\t\t\t\t Mock Radeon",
                      "  Device Topology:\t\t\t\t PCI[ B#3, D#2, F#1 ]",
                      "    Max work items[2]:\t\t\t\t 64", "  Max clock frequency:\t\t\t\t 4108Mhz",

@@ -98,13 +98,13 @@ class Disguises(MockTest):
 def listing(platform, *devices):
     text = f"Number of platforms 1\n  Platform Name {platform}\n  Platform Vendor V\n\n"
     text += f"  Platform Name {platform}\nNumber of devices {len(devices)}\n"
-    return text + "".join(f"  Device Name {name}\n  Device Type GPU\n  Max compute units {len(name)}\n"
+    return text + "".join(f"  Device Name {name}\n  Device Type GPU\n  Max compute units 8\n"
                           "  Device Extensions cl_khr_icd\n\n" for name in devices)
 
 
 class Shapes(MockTest):
     def test_first_listing_wins(self):
-        self.assertEqual(self.outline("Number of platforms 0\nWith sudo:\n" + listing("P", "A")), [])
+        self.assertEqual(self.outline("Number of platforms 0\nAs root:\n" + listing("P", "A")), [])
         self.assertEqual(self.outline(listing("P", "A") + listing("Q", "B", "C")), [("P", ["A"])])
 
     def test_full_listing_replaces_its_list(self):
@@ -133,18 +133,20 @@ class Shapes(MockTest):
     def test_platforms_keep_their_order_without_their_headers(self):
         devices = "  Platform Name {}\nNumber of devices 0\n".format
         for paste in ("Number of platforms 2\n  Platform Name P\n...\n" + devices("Q"),
-                      "  Platform Name Q\n  Platform Vendor V\n" + devices("P") + devices("Q")):
+                      "  Platform Name Q\n  Platform Vendor V\n" + devices("P") + devices("Q"),
+                      "  Platform Vendor V\n  Platform Name Q\n" + devices("P") + devices("Q")):
             self.assertEqual(self.outline(paste), [("P", []), ("Q", [])])
 
     def test_cut_list(self):
         for paste in ("Platform #0: P\n +-- Device #0: A\n", "Platform #0: P\n...\n",
-                      "Platform #1: Q\n `-- Device #0: A\n"):
+                      "Platform #1: Q\n `-- Device #0: A\n", "Platform #0: NVIDIA CU",
+                      "Platform #0: P\n `-- Device #0: A (rev"):
             self.reprint(paste)
             self.assertIn("not whole", self.errors, paste)
 
     def test_json_that_clinfo_gets_wrong(self):
-        paste = ('{ "platforms" : [, { "CL_PLATFORM_NAME" : "P" } ], "devices" : [ { "online" : [, {'
-                 ' "CL_DEVICE_NAME" : "A", "CL_DEVICE_AVAILABLE" : CL_TRUE } ] } ] }')
+        paste = ('{ "platforms" : [, { "CL_PLATFORM_NAME" : "P" } ], "devices" : [ { "online" : [,'
+                 ' { "CL_DEVICE_NAME" : "A", "CL_DEVICE_AVAILABLE" : CL_TRUE } ] } ] }')
         self.assertEqual(json.loads(self.reprint(paste, "--json"))["devices"],
                          [{"online": [{"CL_DEVICE_NAME": "A", "CL_DEVICE_AVAILABLE": True}]}])
 

@@ -70,7 +70,7 @@ static Entry parse_entry(const char *line)
     if ((!entry.is_raw && match.label->dialect != DIALECT_LIST) ||
         !parse_number(&at, &entry.number))
         return entry;
-    if (!entry.is_raw) {
+    if (match.label != NULL) {
         entry.kind = match.label->kind;
     } else if (*at == '.' || *at == '*') {
         entry.kind = *at++ == '.' ? LABEL_LISTED_DEVICE : LABEL_LISTED_OFFLINE;
@@ -124,6 +124,29 @@ static void take_entry(NameReader *reader, const Entry *entry, const ReportLine 
     reader->promises_more = line->text[0] == '+';
 }
 
+/* For an entry that the file ends in. Only a platform's whole name shows that it has no devices. */
+static bool is_unfinished(const Entry *entry)
+{
+    static const char *const whole_names[] = {
+        "rusticl",
+        "Clover",
+        "NVIDIA CUDA",
+        "AMD Accelerated Parallel Processing",
+        "Portable Computing Language",
+        "Intel(R) OpenCL Graphics",
+        "Intel(R) OpenCL HD Graphics",
+        "Intel Gen OCL Driver",
+        "ARM Platform",
+    };
+    if (entry->kind != LABEL_LISTED_PLATFORM)
+        return strrchr(entry->name, '(') != NULL && strchr(strrchr(entry->name, '('), ')') == NULL;
+    for (size_t i = 0; i < COUNT_OF(whole_names); i++) {
+        if (strcmp(entry->name, whole_names[i]) == 0)
+            return false;
+    }
+    return true;
+}
+
 /* Reads the list whose first platform is at `first`, and returns the index after it. */
 static size_t read_list(NameReader *reader, size_t first, bool is_raw)
 {
@@ -145,6 +168,8 @@ static size_t read_list(NameReader *reader, size_t first, bool is_raw)
             !listings_admit(listings))
             break;
         take_entry(reader, &entry, line);
+        if (line->may_be_cut && is_unfinished(&entry))
+            note_loss(reader);
         end = i + 1;
     }
     if (reader->promises_more)

@@ -18,11 +18,12 @@ bool outline_has_all_platforms(const Outline *outline)
     return listing->has_platform_count && listing->platforms.count >= listing->platform_count;
 }
 
-Properties *outline_platform_row(Outline *outline, const char *key)
+Properties *outline_platform_row(Outline *outline, const char *key, bool is_first)
 {
     if (outline->phase != PHASE_HEADER)
         outline_restart(outline);
-    if (outline->platform == NULL || property_find(&outline->platform->properties, key) != NULL) {
+    if (is_first || outline->platform == NULL ||
+        property_find(&outline->platform->properties, key) != NULL) {
         if (!listings_admit(outline->listings))
             return NULL;
         /* `clinfo --null-platform` describes one more than it announces. */

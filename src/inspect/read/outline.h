@@ -32,8 +32,8 @@ bool outline_has_all_platforms(const Outline *outline);
 
 /* These return false, or NULL, only if the listing is too long. */
 
-/* Where a row of the header belongs. */
-Properties *outline_platform_row(Outline *outline, const char *key);
+/* Where a row of the header belongs. `is_first` says that its dialect starts a platform with it. */
+Properties *outline_platform_row(Outline *outline, const char *key, bool is_first);
 
 /* Starts a platform's devices. `name` is NULL if its heading is missing. */
 bool outline_start_devices(Outline *outline, const char *name);

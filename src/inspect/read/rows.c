@@ -92,6 +92,12 @@ static void gather_value(RowReader *reader, size_t lines_left)
     }
 }
 
+/* As in "OpenCL 1.2 AMD-APP (2348.3)", after which nothing more comes. */
+static bool ends_in_release(const char *text, size_t length)
+{
+    return length >= 2 && text[length - 1] == ')' && isdigit((unsigned char)text[length - 2]);
+}
+
 /* Whether what is left of a value could be taken for another one, as "82" for "8278106112". */
 static bool may_mislead(const RowReader *reader)
 {
@@ -102,7 +108,11 @@ static bool may_mislead(const RowReader *reader)
     if (*value == '\0' || *value == '<')
         return true;
     char last = value[reader->value.length - 1];
-    if (form_is_text(type->form) || type->form == FORM_NAMED_VERSIONS || type->form == FORM_BOOL ||
+    if (form_is_text(type->form) && type->form != FORM_WORDS)
+        return !is_of_table(reader->match, &loader_table) &&
+               reader->ellipsis_line != reader->line->number &&
+               !ends_in_release(value, reader->value.length);
+    if (type->form == FORM_WORDS || type->form == FORM_NAMED_VERSIONS || type->form == FORM_BOOL ||
         type->form == FORM_CHOICE || type == &type_device_type)
         return false;
     return type->joint != JOINT_NONE || type->form == FORM_BITS || type->form == FORM_FLAGS ||
@@ -233,8 +243,10 @@ static bool take_platform_row(RowReader *reader)
                                      reader->is_value_cut ? NULL : text_string(&reader->value));
     if (may_mislead(reader))
         return true;
-    return set_property(reader,
-                        outline_platform_row(&reader->outline, reader->match.label->row->key));
+    const Label *label = reader->match.label;
+    bool is_first = is_key(reader->match, label->dialect == DIALECT_AMD ? "CL_PLATFORM_PROFILE"
+                                                                        : "CL_PLATFORM_NAME");
+    return set_property(reader, outline_platform_row(&reader->outline, label->row->key, is_first));
 }
 
 static bool starts_device(const RowReader *reader)
