@@ -129,8 +129,8 @@ static int save(const char *path, const Patient *patient, const Diagnosis *diagn
 
 static int answer(const Options *options, const Patient *patient, const Diagnosis *diagnosis)
 {
-    if (patient->machine.source == SOURCE_PASTE && patient->report.dialect == DIALECT_NONE &&
-        !diagnosis_has_alarm(diagnosis))
+    if (options->from != NULL && patient->machine.source == SOURCE_PASTE &&
+        patient->report.dialect == DIALECT_NONE && !diagnosis_has_alarm(diagnosis))
         return command_fail(&command_doctor, STATUS_USAGE,
                             "%s has no OpenCL report in it; expected the output of clinfo or an "
                             "OpenCL error message",

@@ -94,7 +94,7 @@ const char *quoted(Diagnosis *diagnosis, const char *name)
 
 const char *sudo(const Diagnosis *diagnosis)
 {
-    return diagnosis->machine->is_root ? "" : "sudo ";
+    return diagnosis->machine->needs_no_sudo ? "" : "sudo ";
 }
 
 bool is_linux(const Diagnosis *diagnosis)

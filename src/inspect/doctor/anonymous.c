@@ -134,6 +134,10 @@ static size_t match_private(const Scrubber *scrubber, const char *text, const ch
     *replacement = "UUID";
     if (longest > 0 || (at > text && isalnum((unsigned char)at[-1])))
         return longest;
+    if (begins(at, "/root") && !is_name_character(at[strlen("/root")])) {
+        *replacement = "/home/user";
+        return strlen("/root");
+    }
     FOR_EACH (name, &scrubber->names) {
         size_t length = strlen(name->text);
         if (length > longest && begins(at, name->text) && !isalnum((unsigned char)at[length])) {

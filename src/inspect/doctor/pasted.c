@@ -152,6 +152,7 @@ void pasted_read(Machine *machine, const Report *report)
         paste_has(&paste, STRINGS("opencv", "cv::ocl", "cv2.ocl"), PASTE_PROSE);
     if (paste_has(&paste, STRINGS("docker run", "podman run"), PASTE_PROSE))
         machine->container = "the pasted command";
+    machine->needs_no_sudo = paste_has(&paste, STRINGS("root@"), PASTE_PROSE);
     machine->has_nomodeset = paste_has(&paste, STRINGS("nomodeset"), PASTE_WORD | PASTE_PROSE);
     read_phrases(machine, &paste);
     read_variables(machine, &paste);

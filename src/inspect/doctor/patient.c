@@ -22,7 +22,7 @@ static const char *take_program(Machine *machine, const Tree *tree, const char *
         return NULL;
     /* In a tree, the program may also be named as this machine sees it. */
     const char *outer = tree->root ? pool_adopt(tree->pool, realpath(name, NULL)) : NULL;
-    if (begins(outer, tree->root) && outer[strlen(tree->root)] == '/')
+    if (outer != NULL && begins(outer, tree->root) && outer[strlen(tree->root)] == '/')
         name = outer + strlen(tree->root);
     const char *path = find_program(tree, name);
     if (path != NULL)

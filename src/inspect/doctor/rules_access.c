@@ -74,8 +74,9 @@ static void check_runtime_not_installed(Diagnosis *diagnosis)
             has_runtime_for(diagnosis, gpu))
             continue;
         conclude(diagnosis, gpu_severity(diagnosis, gpu),
-                 "No OpenCL runtime for the %s is installed; the graphics driver has none.",
-                 gpu->name);
+                 "No OpenCL runtime for %s GPUs is installed; it is packaged apart from the "
+                 "graphics driver.",
+                 vendor_name(gpu->vendor));
         concerns_vendor(diagnosis, gpu->vendor);
         cite_gpu(diagnosis, gpu);
         cite(diagnosis, "no library folder has an OpenCL driver for %s GPUs",
@@ -132,13 +133,12 @@ static void check_device_node_permission(Diagnosis *diagnosis)
             if (node_serves(node, gpu) && gpu_is_in_doubt(diagnosis, gpu) &&
                 gpu_severity(diagnosis, gpu) > severity)
                 severity = gpu_severity(diagnosis, gpu);
-        conclude(diagnosis, severity, "This user may not open the GPU's device nodes (group %s).",
-                 node->group ? node->group : pool_format(&diagnosis->pool, "%d", node->group_id));
+        conclude(diagnosis, severity, "This user may not open %s.", node->path);
         FOR_EACH (gpu, &machine->gpus)
             if (node_serves(node, gpu))
                 concerns_vendor(diagnosis, gpu->vendor);
-        cite(diagnosis, "%s has mode %03o, and cannot be opened for writing", node->path,
-             node->mode);
+        cite(diagnosis, "its mode is %03o, and its group is %s (%d)", node->mode,
+             or_else(node->group, "unnamed here"), node->group_id);
         advise_group(diagnosis, node);
     }
     if (diagnosis->current == NULL && has_clue(diagnosis)) {
@@ -184,7 +184,7 @@ static void check_container_without_gpu(Diagnosis *diagnosis)
 static void check_sandboxed_app(Diagnosis *diagnosis)
 {
     const Machine *machine = diagnosis->machine;
-    if (machine->sandbox == NULL && !has_clue(diagnosis))
+    if ((machine->sandbox == NULL && !has_clue(diagnosis)) || !shows_opencl(diagnosis))
         return;
     /* A listing made outside says nothing about the inside. */
     bool was_made_inside = machine->program.path == NULL && !has_clue(diagnosis);
@@ -208,7 +208,7 @@ static void check_wsl_no_opencl(Diagnosis *diagnosis)
     const Machine *machine = diagnosis->machine;
     bool has_gpu_node = machine_node(machine, "/dev/dxg") != NULL;
     bool is_wsl = contains_any(machine->kernel_release, STRINGS("microsoft"));
-    if ((!is_wsl && !has_gpu_node && !has_clue(diagnosis)) ||
+    if ((!is_wsl && !has_gpu_node && !has_clue(diagnosis)) || !shows_opencl(diagnosis) ||
         (diagnosis->listing.gpu_count > 0 && severity_if_gpu_missing(diagnosis) == SEVERITY_NOTE))
         return;
     conclude(diagnosis, has_no_device(diagnosis) ? SEVERITY_ERROR : SEVERITY_WARNING,
@@ -250,7 +250,7 @@ static void check_visible_devices_env(Diagnosis *diagnosis)
     FOR_STRINGS (name, mask_variables) {
         const Variable *mask = machine_variable(diagnosis->machine, name);
         Vendor vendor = vendor_of_mask(name);
-        if (mask == NULL || !mask_hides(diagnosis, mask, vendor))
+        if (mask == NULL || !shows_opencl(diagnosis) || !mask_hides(diagnosis, mask, vendor))
             continue;
         /* Taking some of several devices is what the variable is for. */
         bool leaves_some =

@@ -284,12 +284,17 @@ static void check_fatal_driver(Diagnosis *diagnosis, IcdState state, const char 
     FOR_EACH (icd, &machine->icds) {
         if (!is_in_state(icd, state))
             continue;
-        if (icd->subject != NULL)
+        if (icd->subject != NULL && state == ICD_HANGS)
+            conclude(diagnosis, SEVERITY_WARNING,
+                     "The driver %s did not finish a trivial kernel on %s in time. It hangs, or "
+                     "the machine is very busy.",
+                     name_of(icd), icd->subject);
+        else if (icd->subject != NULL)
             conclude(diagnosis, SEVERITY_ERROR, "The driver %s %s when it runs a kernel on %s.",
                      name_of(icd), verb, icd->subject);
         else
             conclude(diagnosis, SEVERITY_ERROR,
-                     "The driver %s %s, and every OpenCL program with it.", name_of(icd), verb);
+                     "The driver %s %s, and so does every OpenCL program.", name_of(icd), verb);
         cite_icd(diagnosis, icd);
         advise(diagnosis,
                "Update or reinstall that driver. Until then, set it aside, and the others "

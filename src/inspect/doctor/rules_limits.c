@@ -45,7 +45,7 @@ static void check_process_32_bit(Diagnosis *diagnosis)
 {
     const Machine *machine = diagnosis->machine;
     const Program *program = &machine->program;
-    bool is_named = program->bits == 32 && (program->is_foreign || machine->source == SOURCE_PASTE);
+    bool is_named = program->bits == 32 && (program->is_foreign || machine->source != SOURCE_TREE);
     if (!is_named && !(program->bits == 0 && has_clue(diagnosis) && shows_lower_version(diagnosis)))
         return;
     bool has_amd = has_amd_gpu(&diagnosis->listing);
@@ -91,6 +91,10 @@ static void check_gpu_not_on_first_platform(Diagnosis *diagnosis)
     if (gpu == NULL || !gpu->is_gpu || gpu->platform_index == 0)
         return;
     const Platform *first = &diagnosis->report->platforms.items[0];
+    /* Where the top of a paste is missing, its first devices may be those of a later platform. */
+    if (platform_name(first) == NULL || (!diagnosis->report->has_platform_count &&
+                                         first->has_device_count && platform_version(first) == 0))
+        return;
     const Listed *integrated = NULL;
     bool is_known = first->has_device_count && first->devices.count >= first->device_count;
     FOR_EACH (listed, &listing->devices) {

@@ -116,7 +116,7 @@ static void check_loader_env_override(Diagnosis *diagnosis)
     const Machine *machine = diagnosis->machine;
     FOR_STRINGS (name, loader_variables) {
         const Variable *variable = machine_variable(machine, name);
-        if (variable == NULL || same(variable->value, ""))
+        if (variable == NULL || same(variable->value, "") || !shows_opencl(diagnosis))
             continue;
         bool leaves_nothing = same(name, "OCL_ICD_VENDORS") && has_no_device(diagnosis) &&
                               diagnosis->report->platforms.count == 0;
@@ -161,7 +161,8 @@ static void prescribe_system_loader(Diagnosis *diagnosis)
     if (loader->system_path != NULL)
         prescribe_variable(diagnosis, "LD_PRELOAD", loader->system_path);
     else
-        prescribe(diagnosis, "ldconfig -p | grep libOpenCL; echo \"$LD_LIBRARY_PATH\"");
+        prescribe(diagnosis, "export LD_PRELOAD=\"$(/sbin/ldconfig -p | awk '/libOpenCL.so.1 .*=> "
+                             "(\\/usr)?\\/lib/ {print $NF; exit}')\"");
 }
 
 static void check_loader_too_old(Diagnosis *diagnosis)

@@ -68,7 +68,8 @@ static void check_no_platforms(Diagnosis *diagnosis)
     size_t registered = 0;
     FOR_EACH (icd, &machine->icds) {
         registered += icd->is_read;
-        if (icd->is_read && icd->state == ICD_FINE && machine->source == SOURCE_LIVE)
+        if (icd->is_read && icd->state == ICD_FINE && machine->source == SOURCE_LIVE &&
+            !machine->program.is_foreign)
             cite(diagnosis, "%s offers no platform", or_else(icd->source, "a driver"));
     }
     if (machine->knows_icds && registered == 0)
@@ -305,7 +306,8 @@ const Rule symptom_rules[] = {
      "`clGetPlatformIDs` gives none. In a tree, no registered driver could be loaded.",
      "Fix the loader, ICD or driver cause that is reported with it, or install a runtime.",
      STRINGS("clGetPlatformIDs(-1001)", "clGetPlatformIDs*-1001", "error -1001",
-             "PLATFORM_NOT_FOUND_KHR", "what(): clGetPlatformIDs"),
+             "PLATFORM_NOT_FOUND_KHR", "what(): clGetPlatformIDs", "no platforms found",
+             "No OpenCL platforms", "could not get platforms"),
      check_no_platforms},
     {"hybrid-graphics",
      "There are an integrated and a discrete GPU, and the discrete one is missing.",

@@ -43,8 +43,8 @@ static void check_nvidia_uvm_unavailable(Diagnosis *diagnosis)
                     !vendor_is_listed(diagnosis, VENDOR_NVIDIA) &&
                     !is_kept_out_of_container(diagnosis, VENDOR_NVIDIA) &&
                     (lacks_module || lacks_node(machine, "/dev/nvidia-uvm"));
-    /* Live, nothing loads the module until there is a runtime to ask for it. */
-    if (machine->source == SOURCE_LIVE && registration_of(diagnosis, RUNTIME_NVIDIA) == NULL)
+    /* Nothing loads the module until there is a runtime to ask for it. */
+    if (machine->source != SOURCE_PASTE && registration_of(diagnosis, RUNTIME_NVIDIA) == NULL)
         is_shown = false;
     if (!is_shown && !has_clue(diagnosis))
         return;
@@ -243,6 +243,9 @@ static void check_intel_runtime_wrong_generation(Diagnosis *diagnosis)
     const Gpu *gpu = doubtful_gpu(diagnosis, VENDOR_INTEL);
     if (has_clue(diagnosis) ? vendor_is_listed(diagnosis, VENDOR_INTEL)
                             : gpu == NULL || !has_wrong_intel_runtime(diagnosis, gpu))
+        return;
+    /* Beignet also complains on machines that have no Intel GPU. */
+    if (gpu == NULL && (diagnosis->machine->knows_gpus || diagnosis->listing.gpu_count > 0))
         return;
     int generation = gpu ? gpu_intel_generation(gpu) : 0;
     bool is_sure = has_clue(diagnosis) || intel_release(diagnosis) != 0 || generation < 8;

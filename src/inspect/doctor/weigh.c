@@ -73,6 +73,14 @@ bool has_no_device(const Diagnosis *diagnosis)
     return true;
 }
 
+bool shows_opencl(const Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    return machine->source != SOURCE_PASTE || diagnosis->report->dialect != DIALECT_NONE ||
+           machine->icds.count > 0 || machine_clue(machine, "no-platforms") != NULL ||
+           machine_clue(machine, "platform-without-devices") != NULL;
+}
+
 Severity severity_if_gpu_missing(const Diagnosis *diagnosis)
 {
     const Machine *machine = diagnosis->machine;

@@ -24,6 +24,10 @@ bool vendor_is_listed(const Diagnosis *diagnosis, Vendor vendor);
 /* True if it is known that programs get no device at all. */
 bool has_no_device(const Diagnosis *diagnosis);
 
+/* False for pasted text that shows no listing and no failure of OpenCL. Circumstances, such as a
+ * variable or a sandbox, mean nothing there. */
+bool shows_opencl(const Diagnosis *diagnosis);
+
 /* An error if a GPU is missing or may be; a note if all is there regardless. */
 Severity severity_if_gpu_missing(const Diagnosis *diagnosis);
 

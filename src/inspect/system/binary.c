@@ -154,8 +154,8 @@ Architecture binary_architecture(const Tree *tree, const char *path)
 Architecture own_architecture(void)
 {
     /* The linker puts this symbol on the program's own header. */
-    extern const ElfW(Ehdr) __ehdr_start; /* NOLINT(bugprone-reserved-identifier) */
-    return (Architecture){8 * sizeof(void *), __ehdr_start.e_machine};
+    extern const ElfW(Ehdr) own_header __asm__("__ehdr_start");
+    return (Architecture){8 * sizeof(void *), own_header.e_machine};
 }
 
 bool architectures_match(Architecture left, Architecture right)

@@ -12,7 +12,7 @@
 #include "inspect/system/words.h"
 
 /* No trial starts in the second half, so one that is cut off has had at least that long. */
-enum { TIME_LIMIT_SECONDS = 10 };
+enum { TIME_LIMIT_SECONDS = 12 };
 
 static time_t last_trial_start;
 
@@ -165,7 +165,7 @@ static void judge_driver(Machine *machine, Icd *icd, const Probe *probe)
               icd->identity, icd->is_read, .suits_program = icd->suits_program};
     if (probe->child.end != CHILD_RETURNED) {
         icd->state = probe->child.end == CHILD_HUNG ? ICD_HANGS : ICD_CRASHES;
-        icd->detail = describe_end(pool, probe);
+        icd->detail = pool_format(pool, "loaded alone, it %s", describe_end(pool, probe));
     } else if (probe->load == PROBE_NOT_OPENCL) {
         icd->state = ICD_NOT_AN_ICD;
         icd->detail = pool_format(pool, "it has no function %s", or_else(probe->load_error, ""));

@@ -9,7 +9,7 @@ static const struct {
     const char *mesa_driver;
     const char *const *words;
 } vendors[] = {
-    [VENDOR_OTHER] = {"unknown"},
+    [VENDOR_OTHER] = {.name = "unknown"},
     [VENDOR_NVIDIA] = {"NVIDIA", 0x10de, "nouveau",
                        STRINGS("nvidia", "geforce", "quadro", "rtx", "gtx", "nouveau")},
     [VENDOR_AMD] = {"AMD", 0x1002, "radeonsi",

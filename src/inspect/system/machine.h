@@ -128,7 +128,7 @@ typedef struct Machine {
     Distribution distribution;
     const char *system_name;
     const char *kernel_release;
-    bool is_root;
+    bool needs_no_sudo;
     const char *container; /* the marker that shows it */
     const char *sandbox;   /* likewise */
     bool has_nomodeset;

@@ -116,7 +116,7 @@ static const Field machine_fields[] = {
     CHOICE(Machine, distribution, distributions),
     STRING(Machine, system_name),
     STRING(Machine, kernel_release),
-    FLAG(Machine, is_root),
+    FLAG(Machine, needs_no_sudo),
     STRING(Machine, container),
     STRING(Machine, sandbox),
     FLAG(Machine, has_nomodeset),

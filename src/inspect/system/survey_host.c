@@ -119,5 +119,5 @@ void survey_host(Machine *machine, const Tree *tree)
     read_kernel(machine, tree);
     read_confinement(machine, tree);
     read_variables(machine, tree);
-    machine->is_root = tree->root == NULL && geteuid() == 0;
+    machine->needs_no_sudo = tree->root == NULL && geteuid() == 0;
 }

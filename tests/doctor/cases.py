@@ -1,0 +1,580 @@
+"""For every rule: its id, machines that have its cause, and near misses that do not."""
+from machines import (ALDER_LAKE, AMD_PLATFORM, APP_SDK, ASPEED, CUDA, GEFORCE, I386, INTEL,
+                      LSPCI_INTEL, LSPCI_NVIDIA, LSPCI_POLARIS, POCL, POLARIS, RADEON, ROCM,
+                      SKYLAKE, VENDORS, Live, Paste, Tree, built, clinfo, device, elf_header,
+                      platform, system_loader)
+
+NOTHING = clinfo()
+NOT_FOUND = "cannot open shared object file: No such file or directory"
+OLD_LOADER = "  NOTE: your OpenCL library only supports OpenCL 2.1,"
+CONDA_LOADER = system_loader().read_bytes().replace(b"/etc/OpenCL/vendors", b"/env/OpenCL/vendors")
+KFD_NODE = "sys/devices/virtual/kfd/kfd/topology/nodes/1/properties"
+RUSTICL = platform("rusticl")
+NVIDIA_LIBRARY = "\tlibnvidia-opencl.so.1 (libc6,x86-64) => /lib/libnvidia-opencl.so.1"
+FGLRXINFO = "$ fglrxinfo\nOpenGL renderer string: AMD Radeon HD 6770M"
+CUT_BEFORE_THE_GPU = clinfo(POCL, CUDA).rsplit("Device Name", 1)[0]
+
+
+def bundling_program(machine):
+    return (
+        machine.file("app/program", built("program"))
+        .file("app/libstdc++.so.6", built("cxx1"))
+        .given("--app", "{}/app/program")
+    )
+
+
+CASES = [
+    (
+        "no-platforms",
+        [Live(), Tree(), Paste(NOTHING), Paste("$ ./app", "ERROR: clGetPlatformIDs(-1001)")],
+        [Live().sound(), Tree().pocl(), Paste(clinfo(POCL), "elsewhere I get error -1001")],
+    ),
+    (
+        "cpu-only",
+        [Live().sound(), Tree().pocl(), Paste(clinfo(POCL))],
+        [
+            Paste(clinfo(POCL, CUDA)),
+            Paste(clinfo(platform("FPGA", device("board", "Accelerator")))),
+            Paste(CUT_BEFORE_THE_GPU),
+        ],
+    ),
+    (
+        "gpu-not-exposed",
+        [
+            Tree().pocl().gpu(RADEON, "amdgpu"),
+            Tree().gpu(GEFORCE, "nvidia").rusticl(),
+            Paste(LSPCI_NVIDIA, clinfo(POCL)),
+            Paste("My GeForce GTX 1650 is missing.", clinfo(POCL)),
+            Paste(
+                clinfo(POCL), "OpenGL renderer string: AMD Radeon RX 6700 XT (navi22, LLVM 15.0.7)"
+            ),
+            Paste(
+                clinfo(POCL),
+                "$ nvidia-smi -L",
+                "GPU 0: Tesla T4 (UUID: GPU-12345678-1234-1234-1234-123456789abc)",
+            ),
+            Paste(
+                clinfo(POCL),
+                "$ rocminfo",
+                "Agent 2",
+                "  Name:   gfx1031",
+                "  Marketing Name:  Radeon RX 6700",
+            ),
+            Paste(
+                "Graphics:", "  Device-1: Intel Alder Lake-P driver: i915 v: kernel", clinfo(POCL)
+            ),
+        ],
+        [
+            Tree().amd(),
+            Tree().pocl().gpu(ASPEED, "ast"),
+            Paste(LSPCI_NVIDIA, clinfo(CUDA)),
+            Paste(LSPCI_POLARIS, clinfo(ROCM)),
+            Paste(clinfo(POCL), "OpenGL renderer string: llvmpipe (LLVM 15)"),
+            Paste("It is an AMD Ryzen 7 with Radeon 780M Graphics.", clinfo(POCL)),
+            Paste(LSPCI_NVIDIA, CUT_BEFORE_THE_GPU),
+        ],
+    ),
+    (
+        "hybrid-graphics",
+        [
+            Tree().intel().gpu(GEFORCE, "nvidia"),
+            Paste(LSPCI_INTEL, LSPCI_NVIDIA, clinfo(INTEL)),
+            Paste("The laptop has Intel HD 620 and Radeon 530.", clinfo(APP_SDK)),
+        ],
+        [Tree().intel().nvidia(), Paste(LSPCI_INTEL, LSPCI_NVIDIA, clinfo(CUDA))],
+    ),
+    (
+        "platform-without-devices",
+        [Live().driver("empty", "platform Empty"), Paste(clinfo(CUDA, RUSTICL))],
+        [Live().sound(), Paste(clinfo(CUDA).split("Number of devices")[0])],
+    ),
+    ("report-truncated", [Paste(clinfo(CUDA).split("Image support")[0])], [Paste(clinfo(CUDA))]),
+    (
+        "loader-missing",
+        [
+            Tree().pocl().without("usr/lib/libOpenCL.so.1"),
+            Paste(f"ImportError: libOpenCL.so.1: {NOT_FOUND}"),
+            Tree()
+            .pocl()
+            .file("bin/app", built("helper") + b"libOpenCL.so\0")
+            .given("--app", "/bin/app"),
+        ],
+        [Tree().pocl(), Paste(clinfo(POCL), f"libGL.so.1: {NOT_FOUND}")],
+    ),
+    (
+        "loader-env-override",
+        [
+            Live().set(OCL_ICD_VENDORS="/nonexistent"),
+            Paste("$ OCL_ICD_VENDORS=/tmp clinfo", NOTHING),
+            Tree().pocl().file("etc/environment", "OCL_ICD_VENDORS=/opt/none\n"),
+        ],
+        [Tree().pocl(), Paste("$ OCL_ICD_DEBUG=7 clinfo", NOTHING)],
+    ),
+    (
+        "loader-shadowed",
+        [
+            Live().sound().loader(),
+            Paste("clinfo: /opt/x/libOpenCL.so.1: no version information available", NOTHING),
+        ],
+        [
+            Live().sound(),
+            Paste(clinfo(CUDA), "libOpenCL.so.1 (libc6,x86-64) => /opt/cuda/libOpenCL.so.1"),
+        ],
+    ),
+    (
+        "loader-too-old",
+        [
+            Live()
+            .sound()
+            .loader(b"clSetContextDestructorCallback", b"xxSetContextDestructorCallback"),
+            Paste(clinfo(CUDA), OLD_LOADER),
+        ],
+        [
+            Live().sound(),
+            Paste(
+                clinfo(CUDA),
+                "ICD loader properties",
+                f"  {'ICD loader Profile':48}OpenCL 3.0",
+                OLD_LOADER,
+            ),
+        ],
+    ),
+    (
+        "loader-other-vendors-dir",
+        [
+            Tree().nvidia().file("usr/lib/libOpenCL.so.1", CONDA_LOADER),
+            Paste("WARNING: No ICDs were found. Either,", NOTHING),
+        ],
+        [
+            Tree().nvidia(),
+            Tree()
+            .nvidia()
+            .file("usr/lib/libOpenCL.so.1", CONDA_LOADER)
+            .link("env/OpenCL/vendors/nvidia.icd", f"/{VENDORS}/nvidia.icd"),
+        ],
+    ),
+    (
+        "icd-not-registered",
+        [
+            Tree().nvidia().without(f"{VENDORS}/nvidia.icd"),
+            Tree().file("opt/rocm-6.2.0/lib/libamdocl64.so", built("driver")),
+            Live().file("libnvidia-opencl.so.1", built("driver")).set(LD_LIBRARY_PATH="{}"),
+            Paste(
+                clinfo(POCL),
+                "$ ls /etc/OpenCL/vendors",
+                "pocl.icd",
+                "$ ldconfig -p",
+                NVIDIA_LIBRARY,
+            ),
+        ],
+        [
+            Tree().nvidia(),
+            Tree()
+            .nvidia()
+            .without(f"{VENDORS}/nvidia.icd")
+            .set(OCL_ICD_FILENAMES="libnvidia-opencl.so.1"),
+            Live()
+            .file("libnvidia-opencl.so.1", built("driver"))
+            .set(LD_LIBRARY_PATH="{}", OCL_ICD_FILENAMES="libnvidia-opencl.so.1"),
+            Paste(clinfo(POCL), "$ ldconfig -p", NVIDIA_LIBRARY),
+            Paste(
+                clinfo(POCL),
+                "$ ls /etc/OpenCL/vendors",
+                "nvidia.icd pocl.icd",
+                "$ ldconfig -p",
+                NVIDIA_LIBRARY,
+            ),
+        ],
+    ),
+    (
+        "icd-file-invalid",
+        [
+            *(
+                Tree().pocl().file(f"{VENDORS}/pocl.icd", content)
+                for content in (
+                    "",
+                    "libpocl.so.2\r\n",
+                    "libpocl.so.2 \n",
+                    "libpocl.so.2\n\n",
+                    "\ufefflibpocl.so.2",
+                )
+            ),
+            Tree().pocl().file(f"{VENDORS}/pocl.icd", "libpocl.so.2\n", 0o600),
+            Tree().pocl().file(f"{VENDORS}/other.conf", "libpocl.so.2\n"),
+            Live().file("vendors/empty.icd"),
+            Paste(
+                "$ ls -l /etc/OpenCL/vendors",
+                "-rw------- 1 root root 22 Jan 1 00:00 nvidia.icd",
+                NOTHING,
+            ),
+        ],
+        [
+            Tree().pocl().file(f"{VENDORS}/pocl.icd", "libpocl.so.2"),
+            Tree()
+            .pocl()
+            .file(f"{VENDORS}/old.icd.off", "libold.so\n")
+            .file(f"{VENDORS}/README", "Drivers"),
+        ],
+    ),
+    (
+        "icd-library-missing",
+        [
+            Live().sound().file("vendors/gone.icd", "libgone.so\n"),
+            Tree().pocl().without("usr/lib/libpocl.so.2"),
+            Tree()
+            .file(f"{VENDORS}/out.icd", "/opt/libout.so\n")
+            .link("opt/libout.so", system_loader()),
+            Paste(f"error while dlopening the IDL: 'libamdocl64.so: {NOT_FOUND}'"),
+        ],
+        [
+            Live().driver("needy", library="needs_helper"),
+            Paste(NOTHING, f"libfoo.so.3: {NOT_FOUND}"),
+        ],
+    ),
+    (
+        "icd-dependency-missing",
+        [
+            Live().driver("needy", library="needs_helper"),
+            Tree().driver("needy", "libneedy.so", built("needs_helper")),
+            Paste("$ ldd /opt/rocm/lib/libamdocl64.so", "\tlibnuma.so.1 => not found"),
+        ],
+        [
+            Live()
+            .driver("needy", library="needs_helper")
+            .file("libhelper.so.1", built("helper"))
+            .set(LD_LIBRARY_PATH="{}"),
+            Tree()
+            .driver("needy", "libneedy.so", built("needs_helper"))
+            .file("opt/x/libhelper.so.1", built("helper"))
+            .file("etc/ld.so.conf.d/x.conf", "/opt/x\n"),
+            Live().file("vendors/gone.icd", "libgone.so\n"),
+        ],
+    ),
+    (
+        "libstdcxx-too-old",
+        [
+            Live().driver("new", library="needs_cxx99"),
+            Tree()
+            .driver("new", "libnew.so", built("needs_cxx99"))
+            .file("usr/lib/libstdc++.so.6", built("cxx1")),
+            bundling_program(
+                Tree()
+                .driver("new", "libnew.so", built("needs_cxx99"))
+                .file("usr/lib/libstdc++.so.6", built("cxx99"))
+            ),
+            Paste(
+                "/conda/lib/libstdc++.so.6: version `GLIBCXX_3.4.30' not found (required by"
+                " /lib/libigdrcl.so)"
+            ),
+        ],
+        [
+            Tree()
+            .driver("new", "libnew.so", built("needs_cxx99"))
+            .file("usr/lib/libstdc++.so.6", built("cxx99"))
+        ],
+    ),
+    (
+        "icd-wrong-architecture",
+        [
+            Live()
+            .file("lib32.so", I386 + bytes(64))
+            .file("vendors/narrow.icd", "lib32.so\n")
+            .set(LD_LIBRARY_PATH="{}"),
+            Tree().driver("alien", "libalien.so", elf_header(64, 22)),
+            Paste(NOTHING, "failed to load library libamdocl32.so: wrong ELF class: ELFCLASS32"),
+        ],
+        [Tree().amd().driver("amdocl32", "libamdocl32.so", I386)],
+    ),
+    (
+        "icd-not-an-icd",
+        [
+            Live().driver("plain", library="helper"),
+            Live().sound("fault old"),
+            Tree().driver("plain", "libplain.so", built("helper")),
+            Tree().driver("nvidia", "libnvidia-opencl.so.1", b""),
+            Tree().file(f"{VENDORS}/loader.icd", "libOpenCL.so.1\n"),
+            Paste("Missing symbols in ICD, skipping it", NOTHING),
+        ],
+        [
+            Live().sound("fault old").set(OCL_ICD_ASSUME_ICD_EXTENSION="2"),
+            Tree().driver("new", "libnew.so"),
+        ],
+    ),
+    (
+        "icd-crashes",
+        [
+            Live().sound("fault crash"),
+            Live().sound("fault exit"),
+            Live().sound("fault launch"),
+            Paste("$ clinfo", "Segmentation fault (core dumped)"),
+        ],
+        [
+            Live().sound(),
+            Paste("$ clinfo", "  what():  clGetPlatformIDs", "Aborted (core dumped)"),
+            Paste(clinfo(CUDA), "$ ./mine", "Segmentation fault (core dumped)"),
+        ],
+    ),
+    ("icd-hangs", [Paste("$ clinfo", "^C")], [Paste(clinfo(CUDA), "$ ./mine", "^C")]),
+    (
+        "icd-duplicate",
+        [
+            Tree()
+            .pocl()
+            .link("usr/lib/libpocl.so", "libpocl.so.2")
+            .file(f"{VENDORS}/again.icd", "/usr/lib/libpocl.so\n"),
+            Live().sound().driver("older", "platform Sound", "cpu Sound CPU"),
+            Paste(clinfo(CUDA, CUDA)),
+        ],
+        [
+            Tree().pocl().rusticl(),
+            Paste(clinfo(INTEL, platform(INTEL[0], device("Intel(R) Arc(TM) A380")))),
+        ],
+    ),
+    (
+        "llvm-conflict",
+        [
+            Live().sound("fault clash").driver("second", "platform Second", "fault clash"),
+            Paste("$ clinfo", ": CommandLine Error: Option 'h' registered more than once!"),
+        ],
+        [Live().sound("fault clash")],
+    ),
+    (
+        "kernel-test-failed",
+        [Live().sound("fault result"), Live().sound("fault build")],
+        [Live().sound()],
+    ),
+    (
+        "runtime-not-installed",
+        [Tree().pocl().gpu(ALDER_LAKE, "i915"), Tree().rusticl().gpu(GEFORCE, "nvidia")],
+        [Tree().intel(), Tree().nvidia().without(f"{VENDORS}/nvidia.icd")],
+    ),
+    (
+        "kernel-driver-missing",
+        [
+            Tree().nvidia(None),
+            Tree().nvidia("vfio-pci"),
+            Paste(LSPCI_NVIDIA, "\tKernel modules: nouveau", NOTHING),
+        ],
+        [Tree().nvidia(), Paste(NOTHING, LSPCI_NVIDIA, "\tSubsystem: Example")],
+    ),
+    (
+        "device-node-permission",
+        [
+            Tree().amd().file("dev/kfd", mode=0o600),
+            Paste("Unable to open /dev/kfd read-write: Permission denied"),
+        ],
+        [Tree().amd().file("dev/kfd", mode=0o660)],
+    ),
+    (
+        "container-without-gpu",
+        [
+            Tree().file(".dockerenv").gpu(GEFORCE, "nvidia"),
+            Tree().file("run/.containerenv").gpu(RADEON, "amdgpu"),
+        ],
+        [
+            Tree().file(".dockerenv").nvidia(),
+            Tree().gpu(GEFORCE, "nvidia"),
+            Tree().file(".dockerenv").pocl(),
+        ],
+    ),
+    (
+        "sandboxed-app",
+        [
+            Tree().file(".flatpak-info"),
+            Live().sound().set(SNAP="/snap/x/1"),
+            Paste("$ flatpak run org.example.App", NOTHING),
+        ],
+        [Tree(), Paste(NOTHING)],
+    ),
+    (
+        "wsl-no-opencl",
+        [
+            Tree().pocl().kernel("5.15.1-microsoft-standard-WSL2"),
+            Paste("5.15.1-microsoft-standard-WSL2", NOTHING),
+        ],
+        [
+            Tree().pocl().kernel("6.1.0-18-amd64"),
+            Paste("5.15.1-microsoft-standard-WSL2", clinfo(INTEL)),
+        ],
+    ),
+    (
+        "visible-devices-env",
+        [
+            Live().sound("masked CUDA_VISIBLE_DEVICES").set(CUDA_VISIBLE_DEVICES=""),
+            Paste("$ CUDA_VISIBLE_DEVICES=-1 clinfo", NOTHING),
+        ],
+        [
+            Live().sound().set(CUDA_VISIBLE_DEVICES=""),
+            Paste("$ CUDA_VISIBLE_DEVICES=0 clinfo", clinfo(CUDA)),
+            Paste("$ HIP_VISIBLE_DEVICES= clinfo", NOTHING),
+        ],
+    ),
+    (
+        "nvidia-uvm-unavailable",
+        [
+            Tree().nvidia().without("dev/nvidia-uvm"),
+            Tree().nvidia().file("proc/modules", "nvidia 1 0 - Live\n"),
+        ],
+        [
+            Tree()
+            .nvidia()
+            .file("proc/modules", "nvidia_uvm 1 0 - Live\nnvidia 1 0 nvidia_uvm, Live\n")
+        ],
+    ),
+    (
+        "nvidia-version-mismatch",
+        [
+            Tree().nvidia(module="535.54.03"),
+            Paste("Failed to initialize NVML: Driver/library version mismatch"),
+        ],
+        [Tree().nvidia()],
+    ),
+    (
+        "nouveau-in-use",
+        [Tree().nvidia("nouveau"), Paste(LSPCI_NVIDIA, "\tKernel driver in use: nouveau", NOTHING)],
+        [
+            Paste(
+                LSPCI_NVIDIA,
+                "\tKernel driver in use: nvidia",
+                "\tKernel modules: nouveau, nvidia",
+                NOTHING,
+            )
+        ],
+    ),
+    (
+        "amd-kfd-unavailable",
+        [
+            Tree().amd().without("dev/kfd"),
+            Tree().amd().file(KFD_NODE, "simd_count 0\ngfx_target_version 0\n"),
+            Paste("ROCk module is NOT loaded, possibly no GPU devices"),
+        ],
+        [
+            Tree().amd().file(KFD_NODE, "simd_count 80\ngfx_target_version 100301\n"),
+            Tree().gpu(RADEON, "amdgpu").rusticl(),
+        ],
+    ),
+    (
+        "amd-gpu-unsupported",
+        [
+            Paste(LSPCI_POLARIS, clinfo(platform(AMD_PLATFORM))),
+            Tree().amd(POLARIS).file(KFD_NODE, "gfx_target_version 80003\n"),
+        ],
+        [Paste(LSPCI_POLARIS, clinfo(ROCM)), Paste(clinfo(platform(AMD_PLATFORM))), Tree().amd()],
+    ),
+    (
+        "fglrx-needs-x",
+        [Paste(clinfo(APP_SDK), FGLRXINFO)],
+        [Paste(clinfo(ROCM), FGLRXINFO), Paste(clinfo(APP_SDK))],
+    ),
+    (
+        "intel-runtime-wrong-generation",
+        [
+            Tree().intel(SKYLAKE),
+            Paste("beignet-opencl-icd: no supported GPU found", NOTHING),
+            Paste(
+                (
+                    "00:02.0 VGA compatible controller: Intel Corporation Skylake GT2 [HD Graphics"
+                    " 520]"
+                ),
+                NOTHING,
+            ),
+        ],
+        [
+            Tree().intel(SKYLAKE, "22.43.24595"),
+            Tree().intel(),
+            Paste(LSPCI_INTEL, NOTHING),
+            Tree().intel(SKYLAKE).driver("legacy", "libigdrcl_legacy1.so"),
+        ],
+    ),
+    (
+        "intel-kernel-mismatch",
+        [Tree().intel(release="23.43.27642").kernel("6.8.0-31-generic")],
+        [
+            Tree().intel().kernel("6.8.0-31-generic"),
+            Tree().intel(release="23.43.27642").kernel("6.5.0-1-generic"),
+        ],
+    ),
+    (
+        "rusticl-not-enabled",
+        [
+            Paste(clinfo(RUSTICL)),
+            Paste("$ RUSTICL_ENABLE=1 clinfo", clinfo(RUSTICL)),
+            Tree().gpu(RADEON, "amdgpu").rusticl(),
+            Paste(LSPCI_POLARIS, "$ RUSTICL_ENABLE=iris clinfo", clinfo(RUSTICL)),
+            Live().driver("mesa", "platform rusticl"),
+        ],
+        [
+            Paste("$ export RUSTICL_ENABLE=radeonsi", clinfo(RUSTICL)),
+            Tree().amd().rusticl(),
+            Tree()
+            .gpu(RADEON, "amdgpu")
+            .rusticl()
+            .file("etc/environment", 'RUSTICL_ENABLE="radeonsi"\n'),
+        ],
+    ),
+    (
+        "clover-libclc-missing",
+        [Live().driver("mesa", "platform Clover", "gpu NAVI10", "fault build")],
+        [Live().driver("mesa", "platform Clover", "gpu NAVI10")],
+    ),
+    (
+        "mali-kernel-driver",
+        [
+            Tree().driver("mali", "libmali.so.1"),
+            Paste("Failed creating base context during opening of kernel driver."),
+        ],
+        [Tree().driver("mali", "libmali.so.1").nodes("mali0")],
+    ),
+    (
+        "gpu-not-on-first-platform",
+        [
+            Paste(clinfo(POCL, CUDA)),
+            Paste(clinfo(RUSTICL, ROCM)),
+            Live()
+            .driver("both", "platform A", "gpu Intel UHD Graphics", "platform B", "gpu NVIDIA T4")
+            .set(OCL_ICD_PLATFORM_SORT="none"),
+        ],
+        [
+            Paste(clinfo(CUDA, POCL)),
+            Paste(clinfo(POCL)),
+            Paste(clinfo(INTEL, POCL, CUDA).split("cl_khr_fp64", 1)[1]),
+        ],
+    ),
+    (
+        "opencv-device-selection",
+        [
+            Paste("OpenCV is slow.", clinfo(INTEL, CUDA)),
+            Live().sound().set(OPENCV_OPENCL_DEVICE=":GPU:"),
+            Live().driver("two", "platform Two", "gpu One", "gpu Other"),
+        ],
+        [Paste(clinfo(INTEL, CUDA)), Live().sound().set(OPENCV_OPENCL_DEVICE="Sound::CPU")],
+    ),
+    (
+        "device-version-below-platform",
+        [Paste(clinfo(APP_SDK))],
+        [Paste(clinfo(ROCM)), Paste(clinfo(CUDA))],
+    ),
+    (
+        "process-32-bit",
+        [
+            Paste("My Win32 build says OpenCL 1.2.", clinfo(ROCM)),
+            Live().sound().file("app", I386).given("--app", "{}/app"),
+        ],
+        [
+            Paste(clinfo(APP_SDK), "ii ocl-icd-libopencl1:i386 for 32-bit programs"),
+            Paste(
+                clinfo(
+                    platform(
+                        AMD_PLATFORM, device("Tahiti", version="1.2", more=[("Address bits", 32)])
+                    )
+                )
+            ),
+            Live().sound().given("--app", "sh"),
+        ],
+    ),
+    (
+        "no-image-support",
+        [Paste(clinfo(platform("Clover", device("AMD TAHITI", images="No"))))],
+        [Paste(clinfo(CUDA))],
+    ),
+]

@@ -1,0 +1,110 @@
+"""The doctor on this machine, with real driver libraries that misbehave."""
+import signal
+import subprocess
+import time
+import unittest
+
+from machines import BUILD, CLEAT, I386, Live, Machine, system_loader
+
+
+def device_names(answer):
+    return [device["name"] for platform in answer["platforms"] for device in platform["devices"]]
+
+
+class LiveMachine(unittest.TestCase):
+    def test_cleat_alone_is_healthy(self):
+        machine = Machine().set(OCL_ICD_VENDORS=str(BUILD / "vendors"))
+        answer = machine.answer()
+        self.assertEqual([platform["name"] for platform in answer["platforms"]], ["Cleat"])
+        if answer["gpus"]:
+            self.skipTest("this machine has a GPU, which the test hides")
+        done = machine.doctor()
+        self.assertEqual(done.returncode, 0, done.stdout)
+        self.assertRegex(done.stdout, r"\AAll clear: .*ran a test kernel correctly")
+        self.assertLessEqual(len(done.stdout.splitlines()), 8)
+
+    def test_drivers_that_hang_or_crash_are_named_and_the_rest_listed(self):
+        machine = Live().sound().driver("stuck", "fault hang").driver("frozen", "fault hang")
+        machine.driver("broken", "fault crash")
+        # The promise to users is 15 s, and here it is the limit that ends the probes.
+        start = time.monotonic()
+        answer = machine.answer()
+        self.assertLess(time.monotonic() - start, 15)
+        self.assertEqual(device_names(answer), ["Sound CPU"])
+        blamed = [
+            (finding["id"], finding["summary"].split()[2])
+            for finding in answer["findings"]
+            if finding["id"].startswith("icd-")
+        ]
+        self.assertCountEqual(
+            blamed,
+            [
+                ("icd-hangs", "stuck.icd"),
+                ("icd-hangs", "frozen.icd"),
+                ("icd-crashes", "broken.icd"),
+            ],
+        )
+
+    def test_pasting_the_fix_cures_the_machine(self):
+        name = "it's $(touch owned) `x`"
+        machine = (
+            Live().sound().driver(name, "fault crash").file("sudo", '#!/bin/sh\nexec "$@"\n', 0o755)
+        )
+        command = machine.finding("icd-crashes")["fix"][-1]
+        subprocess.run(f"PATH=.:$PATH; {command}", shell=True, check=True, cwd=machine.folder)
+        self.assertFalse((machine.folder / "owned").exists())
+        self.assertNotIn("icd-crashes", [finding["id"] for finding in machine.answer()["findings"]])
+
+    def test_control_characters_from_a_driver_stay_off_the_terminal(self):
+        machine = Live().driver(
+            "ev\x1b[2Jil", "platform P\x1b[31m", "gpu G\x1b]0;x\x07\x9b", "fault result"
+        )
+        self.assertNotRegex(machine.doctor("--verbose").stdout, "[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+    def test_drivers_caches_leave_nothing_behind(self):
+        machine = Live().sound("fault litter").file("home/keep")
+        machine.set(HOME="{}/home", XDG_CACHE_HOME="{}/home", TMPDIR="{}/home")
+        self.assertEqual(device_names(machine.answer()), ["Sound CPU"])
+        self.assertEqual([path.name for path in (machine.folder / "home").iterdir()], ["keep"])
+
+    def test_an_interruption_leaves_nothing_behind(self):
+        machine = Live().sound("fault hang").file("temporary/keep").set(TMPDIR="{}/temporary")
+
+        def wait_for_entries(count):
+            for _ in range(500):
+                if len(list((machine.folder / "temporary").iterdir())) == count:
+                    return True
+                time.sleep(0.02)
+            return False
+
+        with subprocess.Popen([CLEAT, "doctor"], env=machine.environment) as doctor:
+            self.assertTrue(wait_for_entries(2))
+            time.sleep(0.2)
+            doctor.send_signal(signal.SIGKILL)
+        self.assertTrue(wait_for_entries(1))
+
+    def test_a_programs_own_loader_is_the_one_examined(self):
+        program = (BUILD / "tests/doctor/program.so").read_bytes()
+        machine = (
+            Live()
+            .sound()
+            .file("app/program", program)
+            .file("app/libOpenCL.so.1", system_loader().read_bytes())
+        )
+        self.assertEqual(
+            machine.answer("--app", machine.folder / "app/program")["loader"],
+            str(machine.folder.resolve() / "app/libOpenCL.so.1"),
+        )
+
+    def test_a_32_bit_program_gets_only_drivers_with_a_32_bit_build(self):
+        machine = Live().sound().driver("wide", "platform Wide", "gpu Wide GPU").file("app", I386)
+        machine.file("sdk/libOpenCL.so.1", I386 + b"OCL_ICD_VENDORS").file("libsound32.so", I386)
+        machine.file("vendors/sound32.icd", f"{machine.folder}/libsound32.so").set(
+            LD_LIBRARY_PATH="{}/sdk"
+        )
+        self.assertEqual(
+            device_names(machine.answer("--app", machine.folder / "app")), ["Sound CPU"]
+        )
+
+
+unittest.main()
