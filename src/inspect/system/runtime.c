@@ -6,8 +6,8 @@
 #include "inspect/system/words.h"
 
 /* Where one stem begins another, the longer comes first. */
-const RuntimeRow
-    runtimes[RUNTIME_COUNT] = {.title = RUNTIME_UNKNOWN, .stem = "an OpenCL driver"},
+const RuntimeRow runtimes[RUNTIME_COUNT] = {
+    [RUNTIME_UNKNOWN] = {.title = "an OpenCL driver"},
     [RUNTIME_NVIDIA] = {.title = "NVIDIA's OpenCL driver",
                         .stem = "libnvidia-opencl",
                         .soname = "libnvidia-opencl.so.1",
@@ -89,8 +89,7 @@ const RuntimeRow
                        .icd_file = "cleat.icd",
                        .platform = "Cleat",
                        .is_for_cpus = true},
-}
-;
+};
 
 Runtime runtime_of_library(const char *library)
 {
