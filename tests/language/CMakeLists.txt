@@ -8,14 +8,16 @@ target_compile_definitions(language_run_programs PRIVATE
     PROGRAMS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/programs")
 add_custom_target(tests_language DEPENDS language_run_programs)
 
+math(EXPR POINTER_BITS "8 * ${CMAKE_SIZEOF_VOID_P}")
 file(GLOB programs CONFIGURE_DEPENDS programs/*.cl programs/*.spvasm)
 foreach(program ${programs})
     get_filename_component(name ${program} NAME_WE)
     set(assembled "")
     if(program MATCHES "spvasm$")
         set(assembled ${CMAKE_CURRENT_BINARY_DIR}/${name}.spv)
-        add_custom_command(OUTPUT ${assembled} DEPENDS ${program} VERBATIM
-            COMMAND ${SPIRV_AS} --target-env spv1.4 ${program} -o ${assembled})
+        configure_file(${program} ${name}.spvasm @ONLY)
+        add_custom_command(OUTPUT ${assembled} DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/${name}.spvasm VERBATIM
+            COMMAND ${SPIRV_AS} --target-env spv1.4 ${name}.spvasm -o ${assembled})
         target_sources(language_run_programs PRIVATE ${assembled})
     endif()
     cleat_test(${name} COMMAND language_run_programs ${program} ${assembled})

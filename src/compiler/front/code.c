@@ -46,22 +46,11 @@ static uint32_t *argument_offsets(LLVMValueRef kernel, bool is_block)
     return offsets;
 }
 
-/* Other kernels are plain functions here, and every function is to be inlined. */
-static void leave_one_kernel(LLVMValueRef kernel)
-{
-    FOR_FUNCTIONS (function, LLVMGetGlobalParent(kernel)) {
-        LLVMSetFunctionCallConv(function,
-                                function == kernel ? LLVMSPIRKERNELCallConv : LLVMCCallConv);
-        ir_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
-        ir_remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
-    }
-}
-
 static bool lower(LLVMValueRef *kernel, BlockNames *blocks, Text *log)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(*kernel);
     refer_to_block_code(module, blocks);
-    leave_one_kernel(*kernel);
+    isolate_kernel(*kernel);
     lower_printf(module);
     guard_division(module);
     *kernel = lower_samplers(*kernel);

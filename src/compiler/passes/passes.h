@@ -29,6 +29,7 @@ typedef ARRAY_OF(char *) BlockNames;
 /* Adds to `blocks` the names of those that the module enqueues, unless they are there. Each must
  * be compiled as a kernel, with its name as the suffix of its symbols. */
 void refer_to_block_code(LLVMModuleRef module, BlockNames *blocks);
+void isolate_kernel(LLVMValueRef kernel);
 void lower_printf(LLVMModuleRef module);
 void guard_division(LLVMModuleRef module);
 /* Returns the function that takes the place of `kernel`. */

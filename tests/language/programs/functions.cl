@@ -30,6 +30,22 @@ TEST(calls)
     CHECK(fmaf(id) == id + 3 && memcpy(id) == id + 4);
 }
 
+TEST(memset)
+{
+    int numbers[500] = {0};
+    numbers[get_global_id(0)] = 1;
+    CHECK(numbers[OPAQUE(499)] == 0);
+}
+
+int own_id(void) { return get_global_id(0); }
+
+TEST(call_that_asks_not_to_be_inlined)
+{
+    int id;
+    [[clang::noinline]] id = own_id();
+    CHECK(id == get_global_id(0));
+}
+
 TEST(callee)
 {
     results->scratch[get_global_id(0)] += 5;
