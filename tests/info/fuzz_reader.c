@@ -17,7 +17,7 @@ static void consult_doctor(const char *bytes, size_t count)
     if (read_report_bytes(bytes, count, &reading) &&
         patient_from_reading(&patient, &reading, NULL) == NULL) {
         Diagnosis diagnosis = diagnose(&patient.machine, &patient.report);
-        Verdict verdict = verdict_reach(&diagnosis, NULL);
+        Verdict verdict = verdict_reach(&diagnosis, &(Requirements){0});
         json_decref(verdict_json(&verdict));
         verdict_free(&verdict);
         diagnosis_free(&diagnosis);
