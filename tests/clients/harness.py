@@ -1,10 +1,12 @@
 """What the client scripts share: a private home, device choice, the witness log and the tally."""
+import collections
 import contextlib
 import ctypes
 import json
 import os
 import shutil
 import signal
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -17,6 +19,9 @@ FULL = os.environ.get("CLIENT_FULL") == "1"
 TIMEOUT = float(
     os.environ.get("CLIENT_TIMEOUT", 1200 if FULL else 180)
 )  # seconds for any one process
+
+
+Figure = collections.namedtuple("Figure", "value unit")  # a unit that ends in /s is a rate
 
 
 class Failed(Exception):
@@ -91,6 +96,16 @@ def close(got, want, tolerance=0, outliers=0.0):
     )
 
 
+def median_seconds(action):
+    """Of at least five runs and half a second."""
+    samples = []
+    while len(samples) < 5 or sum(samples) < 0.5:
+        start = time.perf_counter()
+        action()
+        samples.append(time.perf_counter() - start)
+    return statistics.median(samples)
+
+
 def device():
     """The first device of the wanted type: its platform index, device index and name."""
     found = json.loads(os.environ["CLIENT_FOUND"])
@@ -138,11 +153,12 @@ def _enter(home):
 def _attempt(name, case):
     start = time.monotonic()
     try:
-        case()
+        outcome = case()
     except Exception as error:
         kind = "" if isinstance(error, Failed) else f"{type(error).__name__}: "
         return f"FAIL {name}: {kind}{' '.join(str(error).split())[:700]}"
-    return f"ok   {name} ({time.monotonic() - start:.1f} s)"
+    figure = f": {outcome.value:.6g} {outcome.unit}" if isinstance(outcome, Figure) else ""
+    return f"ok   {name} ({time.monotonic() - start:.1f} s){figure}"
 
 
 def _in_worker(names):
@@ -163,11 +179,14 @@ def _in_worker(names):
             names = names[1:]
 
 
-def main(*groups, workers=False):
+def main(*groups, workers=False, figures=None):
     """Each group maps case names to functions. With workers=True each group gets a process of its
-    own. Arguments, if any, name the cases to run."""
-    cases = {name: case for group in groups for name, case in group.items()}
+    own. Arguments, if any, name the cases to run. After --measure, the cases are the `figures`,
+    each of which returns a Figure."""
     args = sys.argv[1:]
+    if args[:1] == ["--measure"]:
+        args, groups, workers = args[1:], [figures or {}], False
+    cases = {name: case for group in groups for name, case in group.items()}
     if args[:1] == ["--find-device"]:
         with open("device.json", "w") as found:
             return json.dump(_find_device(), found)
@@ -177,9 +196,8 @@ def main(*groups, workers=False):
                 print(_attempt(name, cases[name]), file=results, flush=True)
         return
     if DEVICE not in ("cpu", "gpu") or set(args) - set(cases):
-        sys.exit(
-            f"usage: [CLIENT_DEVICE=cpu|gpu] {sys.argv[0]} [CASE...]\ncases: {' '.join(cases)}"
-        )
+        sys.exit(f"usage: [CLIENT_DEVICE=cpu|gpu] {sys.argv[0]} [--measure] [CASE...]\n"
+                 f"cases: {' '.join(cases)}")
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     home = tempfile.mkdtemp(prefix=f"client-{os.path.basename(SCRIPT)}-")
@@ -189,9 +207,8 @@ def main(*groups, workers=False):
         print("device:", os.environ["CLIENT_FOUND"], flush=True)
         for group in groups:
             names = [name for name in group if not args or name in args]
-            for line in (
-                _in_worker(names) if workers else (_attempt(name, cases[name]) for name in names)
-            ):
+            here = (_attempt(name, cases[name]) for name in names)
+            for line in _in_worker(names) if workers else here:
                 print(line, flush=True)
                 passed += line.startswith("ok")
                 failed += not line.startswith("ok")
