@@ -36,6 +36,12 @@ static cl_int plan_sides(ImagePlan *plan, const cl_image_desc *description)
     return CL_SUCCESS;
 }
 
+/* Pixel sizes are powers of two, so several numbers can be tested at once by their union. */
+static bool is_whole_pixels(const Image *image, size_t bytes)
+{
+    return (bytes & (image->pixel_size - 1)) == 0;
+}
+
 /* A pitch of 0 leaves no gap. */
 static cl_int plan_pitches(ImagePlan *plan, size_t row_pitch, size_t slice_pitch)
 {
@@ -45,8 +51,8 @@ static cl_int plan_pitches(ImagePlan *plan, size_t row_pitch, size_t slice_pitch
     image->row_pitch = row_pitch != 0 ? row_pitch : packed_row;
     bool overflows = __builtin_mul_overflow(image->row_pitch, image->sides[1], &packed_slice);
     image->slice_pitch = slice_pitch != 0 && plan->kind->has_slices ? slice_pitch : packed_slice;
-    if (image->row_pitch < packed_row || image->row_pitch % image->pixel_size != 0 ||
-        image->slice_pitch < packed_slice || image->slice_pitch % image->pixel_size != 0)
+    if (image->row_pitch < packed_row || image->slice_pitch < packed_slice ||
+        !is_whole_pixels(image, image->row_pitch | image->slice_pitch))
         return refuse(
             plan->context, CL_INVALID_IMAGE_DESCRIPTOR,
             "a row pitch of %zu and a slice pitch of %zu do not suit %zu x %zu pixels of %zu bytes",
@@ -98,7 +104,7 @@ static cl_int plan_over_parent(ImagePlan *plan, size_t row_pitch)
         (!is_2d && plan->kind->type != CL_MEM_OBJECT_IMAGE1D_BUFFER))
         return refuse(plan->context, CL_INVALID_IMAGE_DESCRIPTOR,
                       "this kind of image cannot be made from that mem_object");
-    if (is_2d && (row_pitch | (uintptr_t)parent->data) % plan->image.pixel_size != 0)
+    if (is_2d && !is_whole_pixels(&plan->image, row_pitch | (uintptr_t)parent->data))
         return refuse(
             plan->context, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
             "the buffer's address and the row pitch must be multiples of a pixel's %zu bytes",

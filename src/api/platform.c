@@ -23,7 +23,8 @@ static void start_platform(void)
     object_init(&platform.object, OBJECT_PLATFORM, NULL);
     Device *cpu = cpu_device_create();
     devices[device_count++] = cpu;
-    storage_set_budget(cpu->traits.memory_size);
+    /* With a margin, so that kernels still run beside the largest allocation. */
+    storage_set_budget(cpu->traits.memory_size + cpu->traits.memory_size / 32);
     scheduler_init(cpu->traits.compute_units);
 }
 

@@ -65,7 +65,7 @@ static float encode_srgb(float linear)
 
 static uint32_t pack_channel(cl_channel_type type, Component component)
 {
-    uint32_t unsigned_limit = UINT32_MAX >> (32 - 8 * image_channel_size(type));
+    uint32_t unsigned_limit = image_channel_size(type) == 1 ? UINT8_MAX : UINT16_MAX;
     uint32_t signed_limit = unsigned_limit / 2;
     switch (type) {
     case CL_SNORM_INT8:

@@ -52,7 +52,9 @@ void cpu_choose_local_size(const Device *device, size_t limit, Range *range)
                                   share > CPU_SUB_GROUP_SIZE ? share : CPU_SUB_GROUP_SIZE);
     for (int axis = 0; axis < 3; axis++) {
         size_t side = axis == 0 ? largest_divisor(range->global[0], room, CPU_SUB_GROUP_SIZE) : 0;
-        range->local[axis] = side != 0 ? side : largest_divisor(range->global[axis], room, 1);
+        if (side == 0)
+            side = largest_divisor(range->global[axis], room, 1);
+        range->local[axis] = side > 1 ? side : 1;
         room /= range->local[axis];
     }
 }

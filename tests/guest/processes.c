@@ -121,8 +121,7 @@ static void affinity_sets_the_compute_units(void **state)
 static ssize_t make_mistake(char *output, size_t size)
 {
     int capture = memfd_create("errors", 0);
-    assert_true(capture >= 0);
-    dup2(capture, STDERR_FILENO);
+    assert_true(capture >= 0 && dup2(capture, STDERR_FILENO) >= 0);
     assert_int_equal(clGetDeviceIDs(fixture.platform, CL_DEVICE_TYPE_ALL, 0, NULL, NULL),
                      CL_INVALID_VALUE);
     return pread(capture, output, size, 0);

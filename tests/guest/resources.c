@@ -105,12 +105,12 @@ static void allocations_stop_at_the_devices_memory(void **state)
                               &largest, NULL));
     if (IS_SANITIZED || sizeof(void *) == 4)
         skip();
-    size_t most = (size_t)largest - 64 * MEBIBYTE;
     assert_true(largest == memory);
     for (int round = 0; round < 2; round++) {
-        cl_mem buffer = clCreateBuffer(fixture.context, 0, most, NULL, NULL);
+        cl_mem buffer = clCreateBuffer(fixture.context, 0, (size_t)largest, NULL, NULL);
         assert_non_null(buffer);
-        assert_not_created(clCreateBuffer(fixture.context, 0, 65 * MEBIBYTE, NULL, &status),
+        assert_kernels_work();
+        assert_not_created(clCreateBuffer(fixture.context, 0, (size_t)largest / 16, NULL, &status),
                            CL_MEM_OBJECT_ALLOCATION_FAILURE, "no room");
         clReleaseMemObject(buffer);
     }

@@ -19,11 +19,10 @@ static cl_int assert_prints(const char *statements, size_t items, const char *ex
     fflush(stdout);
     int terminal = dup(STDOUT_FILENO);
     int capture = memfd_create("output", 0);
-    assert_true(terminal >= 0 && capture >= 0);
-    dup2(capture, STDOUT_FILENO);
+    assert_true(capture >= 0 && dup2(capture, STDOUT_FILENO) >= 0);
     enqueue_range(kernel, items, 0);
     cl_int result = read_int(buffer, 0);
-    dup2(terminal, STDOUT_FILENO);
+    assert_true(terminal >= 0 && dup2(terminal, STDOUT_FILENO) >= 0);
 
     char output[512] = {0};
     assert_true(pread(capture, output, sizeof output - 1, 0) >= 0);
