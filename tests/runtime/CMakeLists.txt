@@ -3,6 +3,7 @@ foreach(name platform buffers images svm launches printing device_enqueue)
     cleat_test_program(${name} LIBRARIES test_support)
 endforeach()
 cleat_test_program(events LIBRARIES test_support LABELS threads)
+cleat_test_program(random_graphs LIBRARIES test_support LABELS threads)
 
 # Parts of the CPU device on their own, for cases that one machine cannot show.
 cleat_test_program(cgroups LIBRARIES cleat_cpu test_support)

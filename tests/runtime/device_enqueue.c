@@ -5,6 +5,7 @@ enum { DEVICE_QUEUE = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABL
 
 static cl_command_queue make_default_queue(cl_uint size)
 {
+    skip_without(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, CL_DEVICE_QUEUE_SUPPORTED);
     cl_queue_properties list[] = {CL_QUEUE_PROPERTIES, DEVICE_QUEUE | CL_QUEUE_ON_DEVICE_DEFAULT,
                                   CL_QUEUE_SIZE, size, 0};
     cl_command_queue queue =

@@ -34,6 +34,7 @@ static void release_all(cl_event *events, size_t count)
 static void an_in_order_queue_waits_behind_a_user_event(void **state)
 {
     (void)state;
+    skip_without(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL);
     int turns[2] = {0};
     cl_event events[3] = {make_user_event()};
     events[1] = enqueue_step(fixture.queue, &turns[0], events[0]);
@@ -50,6 +51,7 @@ static void an_in_order_queue_waits_behind_a_user_event(void **state)
 static void an_out_of_order_queue_overtakes_up_to_a_barrier(void **state)
 {
     (void)state;
+    skip_without(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL);
     cl_command_queue queue = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     int turns[4] = {0};
     cl_event events[6] = {make_user_event()};
@@ -73,6 +75,7 @@ static void an_out_of_order_queue_overtakes_up_to_a_barrier(void **state)
 static void commands_run_with_nobody_waiting_even_on_a_released_queue(void **state)
 {
     (void)state;
+    skip_without(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL);
     atomic_int clock = 0;
     static int turn;
     cl_command_queue queue = make_queue(0);
@@ -105,6 +108,7 @@ static void listen_to(cl_event event, Heard *heard)
 static void callbacks_come_in_order_before_the_wait_ends(void **state)
 {
     (void)state;
+    skip_without(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL);
     int turn = 0;
     Heard heard = {0};
     cl_event events[2] = {make_user_event()};
@@ -126,6 +130,7 @@ static void callbacks_come_in_order_before_the_wait_ends(void **state)
 static void a_failed_user_event_fails_every_dependent(void **state)
 {
     (void)state;
+    skip_without(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL);
     cl_command_queue other = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     int turns[5] = {0};
     Heard heard = {0};
@@ -188,6 +193,7 @@ static void wait_for_flag(void *argument)
 static void the_host_is_not_held_by_a_command_that_waits_for_it(void **state)
 {
     (void)state;
+    skip_without(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL);
     atomic_int flag = 0;
     cl_command_queue queue = make_queue(0);
     assert_ok(clEnqueueNativeKernel(queue, wait_for_flag, &(Step){&flag, NULL}, sizeof(Step), 0,
@@ -206,6 +212,7 @@ static void the_host_is_not_held_by_a_command_that_waits_for_it(void **state)
 static void profiling_times_lie_between_the_host_timers(void **state)
 {
     (void)state;
+    skip_without(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL);
     int turn = 0;
     cl_ulong times[7];
     cl_event events[2] = {make_user_event()};
@@ -248,6 +255,7 @@ static void *enqueue_additions(void *buffer)
 static void threads_share_an_in_order_queue(void **state)
 {
     (void)state;
+    skip_without(CL_DEVICE_EXECUTION_CAPABILITIES, CL_EXEC_NATIVE_KERNEL);
     cl_mem buffer = make_buffer(sizeof(cl_int), NULL);
     pthread_t threads[THREADS];
     for (int index = 0; index < THREADS; index++)

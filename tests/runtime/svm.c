@@ -43,6 +43,7 @@ static void bad_allocations_say_why(void **state)
 static void a_running_kernel_and_the_host_talk_through_system_memory(void **state)
 {
     (void)state;
+    skip_without(CL_DEVICE_SVM_CAPABILITIES, CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
     cl_kernel kernel = build_kernel("kernel void echo(global atomic_int *box) {\n"
                                     "    atomic_store(box, 1);\n"
                                     "    while (atomic_load(box + 1) == 0) {}\n"

@@ -39,7 +39,7 @@ int fixture_open(void **state)
     (void)state;
     cl_int status = CL_SUCCESS;
     assert_ok(clGetPlatformIDs(1, &fixture.platform, NULL));
-    assert_ok(clGetDeviceIDs(fixture.platform, CL_DEVICE_TYPE_CPU, 1, &fixture.device, NULL));
+    assert_ok(clGetDeviceIDs(fixture.platform, CL_DEVICE_TYPE_DEFAULT, 1, &fixture.device, NULL));
     fixture.context = clCreateContext(NULL, 1, &fixture.device, hear, NULL, &status);
     assert_ok(status);
     fixture.queue = make_queue(CL_QUEUE_PROFILING_ENABLE);
@@ -53,6 +53,14 @@ int fixture_close(void **state)
     assert_ok(clReleaseCommandQueue(fixture.queue));
     assert_ok(clReleaseContext(fixture.context));
     return 0;
+}
+
+void skip_without(cl_device_info name, cl_bitfield bits)
+{
+    cl_bitfield offered = 0;
+    assert_ok(clGetDeviceInfo(fixture.device, name, sizeof offered, &offered, NULL));
+    if ((offered & bits) != bits)
+        skip();
 }
 
 cl_command_queue make_queue(cl_command_queue_properties flags)

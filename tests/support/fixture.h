@@ -1,4 +1,4 @@
-/* What tests of the driver share: a context and a queue on the CPU device, reached through the
+/* What tests of the driver share: a context and a queue on the default device, reached through the
  * system's loader, and short forms of common calls. Each helper fails the test on any error. */
 #ifndef CLEAT_TESTS_SUPPORT_FIXTURE_H
 #define CLEAT_TESTS_SUPPORT_FIXTURE_H
@@ -47,6 +47,9 @@ int fixture_close(void **state);
 
 void forget_sentence(void);
 bool last_sentence_has(const char *words);
+
+/* Skips the test unless the device's answer to a query, a bit field, has all of `bits`. */
+void skip_without(cl_device_info name, cl_bitfield bits);
 
 cl_command_queue make_queue(cl_command_queue_properties flags);
 cl_event make_user_event(void);
