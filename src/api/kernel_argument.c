@@ -39,8 +39,9 @@ static cl_int set_local(const Assignment *call)
         return refuse_assignment(call, CL_INVALID_ARG_VALUE,
                                  "is local memory, so arg_value must be NULL");
     if (call->size == 0 && call->kernel->context->devices[0]->target.opencl_version < 310)
-        return refuse_assignment(call, CL_INVALID_ARG_SIZE,
-                                 "is local memory, whose size cannot be 0");
+        return refuse_assignment(
+            call, CL_INVALID_ARG_SIZE,
+            "is local memory, whose size can be 0 only under CLEAT_OPENCL_VERSION=3.1");
     kernel_set_local_argument(call->kernel, call->index, call->size);
     return CL_SUCCESS;
 }

@@ -75,10 +75,6 @@ static cl_int translate(const Order *order, Build *build, ModuleType product)
     Request request = {.kind = REQUEST_SOURCE, .product = product, .inputs = {&source, 1, 1}};
     if (order->program->origin == FROM_IL)
         return translate_il(order, build, &request);
-    if (order->options.language_version > build->device->target.opencl_version) {
-        text_add(&build->log, "error: OpenCL C 3.1 needs OpenCL 3.1, which needs llvm-spirv\n");
-        return CL_SUCCESS;
-    }
     request.source_name = "<source>";
     build_options_apply(&order->options, &request);
     cl_int status =

@@ -16,6 +16,8 @@
     X(SPIRV_TRANSLATOR, "a path", "Use this llvm-spirv. If it is absent, SPIR-V is not offered.")  \
     X(SELECTED_DEVICE, "N:NAME", "Set by `cleat run --device` for its loader layer.")              \
     X(PROBE_TIMEOUT, "seconds", "Let cleat info wait this long for a driver. The default is 10.")  \
+    X(OPENCL_VERSION, "3.0 or 3.1",                                                                \
+      "Report this version. The default is 3.0; 3.1 needs llvm-spirv.")                            \
     X(CPU_ISA, "sse4.2, avx2 or avx512", "Use no vector unit wider than this one.")                \
     X(CPU_WIDTH, "1, 4, 8 or 16",                                                                  \
       "Run this many work-items per SIMD packet, whatever the cost model says.")

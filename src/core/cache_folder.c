@@ -9,10 +9,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -212,11 +214,27 @@ bool cache_folder_write(const CacheFolder *folder, Digest key, Bytes content)
     return true;
 }
 
+/* There, a file that another machine evicts is lost to a process that has it mapped. */
+static bool is_on_network(int descriptor)
+{
+    enum { LUSTRE_MAGIC = 0x0BD00BD0, GPFS_MAGIC = 0x47504653 };
+    static const uint32_t kinds[] = {NFS_SUPER_MAGIC,  CIFS_SUPER_MAGIC, SMB2_SUPER_MAGIC,
+                                     CEPH_SUPER_MAGIC, FUSE_SUPER_MAGIC, LUSTRE_MAGIC,
+                                     GPFS_MAGIC};
+    struct statfs system = {0};
+    fstatfs(descriptor, &system);
+    for (size_t index = 0; index < COUNT_OF(kinds); index++) {
+        if ((uint32_t)system.f_type == kinds[index])
+            return true;
+    }
+    return false;
+}
+
 bool cache_folder_safe_path(const CacheFolder *folder, Digest key, Text *path)
 {
     char real[PATH_MAX];
     char name[NAME_SIZE];
-    if (realpath(folder->path, real) == NULL)
+    if (is_on_network(folder->descriptor) || realpath(folder->path, real) == NULL)
         return false;
     name_file(key, name);
     text_format(path, "%s/%s", real, name);

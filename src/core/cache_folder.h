@@ -31,7 +31,7 @@ bool cache_folder_read(const CacheFolder *folder, Digest key, Text *content);
  * the folder is then over its limit. */
 bool cache_folder_write(const CacheFolder *folder, Digest key, Bytes content);
 
-/* The file's path, if no other user can change what that path leads to. */
+/* The file's path, if no other user or machine can change what that path leads to. */
 bool cache_folder_safe_path(const CacheFolder *folder, Digest key, Text *path);
 
 /* Evicts until at most `keep` bytes are left, and returns what is left. Touches no file that the

@@ -91,11 +91,25 @@ static uint32_t chosen_width(void)
     return 0;
 }
 
+/* A 3.1 platform must accept a local argument of size 0, which programs written for every earlier
+ * version may expect to be refused. So 3.1 is the user's choice. */
+static uint32_t chosen_version(void)
+{
+    const char *version = setting_text(SETTING_OPENCL_VERSION);
+    if (version == NULL || strcmp(version, "3.0") == 0)
+        return 300;
+    if (strcmp(version, "3.1") != 0) {
+        setting_ignore(SETTING_OPENCL_VERSION);
+        return 300;
+    }
+    return spirv_translator() != NULL ? 310 : 300;
+}
+
 Target host_target(void)
 {
     return (Target){
         .kind = DEVICE_KIND_CPU,
-        .opencl_version = spirv_translator() != NULL ? 310 : 300,
+        .opencl_version = chosen_version(),
         .cpu = {chosen_level(), sizeof(void *) * CHAR_BIT, chosen_width()},
     };
 }

@@ -4,8 +4,8 @@
 
 #include "abi/message.h"
 
-/* The CPU device's target. It follows the processor's feature bits, CLEAT_CPU_ISA and
- * CLEAT_CPU_WIDTH. */
+/* The CPU device's target. It follows the processor's feature bits, CLEAT_CPU_ISA,
+ * CLEAT_CPU_WIDTH and CLEAT_OPENCL_VERSION. */
 Target host_target(void);
 
 /* The path of llvm-spirv, or NULL if it is not installed. It is looked for once. */

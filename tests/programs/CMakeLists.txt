@@ -2,11 +2,14 @@ cleat_test_program(options LIBRARIES cleat_core)
 cleat_test_program(encodings LIBRARIES cleat_core)
 
 add_library(programs_workbench STATIC workbench.c)
-target_include_directories(programs_workbench PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(programs_workbench PUBLIC cleat_base OpenCL ${CMOCKA_LIBRARY})
+target_link_libraries(programs_workbench PUBLIC test_support)
 
 cleat_test_program(building LIBRARIES programs_workbench)
 cleat_test_program(kernels LIBRARIES programs_workbench)
+cleat_test_program(version LIBRARIES programs_workbench)
+cleat_test(version-3.1 COMMAND programs_version 3.1 ENVIRONMENT CLEAT_OPENCL_VERSION=3.1)
+cleat_test(version-without-translator COMMAND programs_version 3.0
+    ENVIRONMENT CLEAT_OPENCL_VERSION=3.1 CLEAT_SPIRV_TRANSLATOR=/absent)
 cleat_test_program(binaries LIBRARIES programs_workbench)
 target_compile_definitions(programs_binaries PRIVATE STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 cleat_test_program(variants LIBRARIES programs_workbench cleat_core LABELS threads

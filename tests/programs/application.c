@@ -6,7 +6,7 @@
 
 int main(int argc, char **argv)
 {
-    if (workbench_open(NULL) != 0)
+    if (fixture_open(NULL) != 0)
         return 1;
     for (int index = 2; index < argc; index++) {
         Text source = {0};
@@ -21,5 +21,5 @@ int main(int argc, char **argv)
         clReleaseProgram(program);
         text_free(&source);
     }
-    return workbench_close(NULL);
+    return fixture_close(NULL);
 }

@@ -8,10 +8,10 @@ static Text binary_of(cl_program program)
 {
     Text binary = {0};
     size_t size = 0;
-    assert_success(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+    assert_ok(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
     assert_true(text_reserve(&binary, size));
-    assert_success(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary.data,
-                                    (void *)&binary.data, NULL));
+    assert_ok(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary.data,
+                               (void *)&binary.data, NULL));
     binary.length = size;
     return binary;
 }
@@ -21,7 +21,7 @@ static cl_program load(const Text *binary, cl_int expected)
     cl_int status = 1;
     cl_int own_status = 1;
     const unsigned char *bytes = (const unsigned char *)binary->data;
-    cl_program program = clCreateProgramWithBinary(workbench.context, 1, &workbench.device,
+    cl_program program = clCreateProgramWithBinary(fixture.context, 1, &fixture.device,
                                                    &binary->length, &bytes, &own_status, &status);
     assert_int_equal(status, expected);
     assert_int_equal(own_status, expected);
@@ -32,12 +32,13 @@ static cl_program load(const Text *binary, cl_int expected)
 static void executable_comes_back_whole(void **state)
 {
     (void)state;
-    cl_program original = built("kernel void k(global int *out) { *out = VALUE; }", "-DVALUE=9");
+    cl_program original =
+        build_program("kernel void k(global int *out) { *out = VALUE; }", "-DVALUE=9");
     Text binary = binary_of(original);
     cl_program copy = load(&binary, CL_SUCCESS);
     assert_null(clCreateKernel(copy, "k", NULL));
     assert_int_equal(clBuildProgram(copy, 0, NULL, "-bad", NULL, NULL), CL_INVALID_BUILD_OPTIONS);
-    assert_success(clBuildProgram(copy, 0, NULL, NULL, NULL, NULL));
+    assert_ok(clBuildProgram(copy, 0, NULL, NULL, NULL, NULL));
     assert_int_equal(result_of(copy), 9);
     Text again = binary_of(copy);
     assert_int_equal(again.length, binary.length);
@@ -45,12 +46,12 @@ static void executable_comes_back_whole(void **state)
 
     binary.data[binary.length / 2] ^= 1;
     load(&binary, CL_INVALID_BINARY);
-    assert_contains(last_error(), "checksum");
+    assert_true(last_sentence_has("checksum"));
     again.length--;
     load(&again, CL_INVALID_BINARY);
     again.data[0] = '\177';
     load(&again, CL_INVALID_BINARY);
-    assert_contains(last_error(), "not a Cleat program binary");
+    assert_true(last_sentence_has("not a Cleat program binary"));
     again.length = 0;
     load(&again, CL_INVALID_VALUE);
     text_free(&binary);
@@ -63,12 +64,12 @@ static void object_comes_back_linkable(void **state)
 {
     (void)state;
     cl_program original = program_from("kernel void k(global int *out) { *out = 3; }");
-    assert_success(clCompileProgram(original, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
+    assert_ok(clCompileProgram(original, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
     Text binary = binary_of(original);
     cl_program copy = load(&binary, CL_SUCCESS);
-    cl_program whole = clLinkProgram(workbench.context, 0, NULL, NULL, 1, &copy, NULL, NULL, NULL);
+    cl_program whole = clLinkProgram(fixture.context, 0, NULL, NULL, 1, &copy, NULL, NULL, NULL);
     assert_int_equal(result_of(whole), 3);
-    assert_success(clBuildProgram(copy, 0, NULL, NULL, NULL, NULL));
+    assert_ok(clBuildProgram(copy, 0, NULL, NULL, NULL, NULL));
     assert_int_equal(result_of(copy), 3);
     text_free(&binary);
     clReleaseProgram(original);
@@ -84,15 +85,15 @@ static void check_sample(cl_program program)
     } pair = {7, 9};
     cl_int pixels[] = {0, 400000};
     cl_mem image =
-        clCreateImage2D(workbench.context, CL_MEM_COPY_HOST_PTR,
+        clCreateImage2D(fixture.context, CL_MEM_COPY_HOST_PTR,
                         &(cl_image_format){CL_R, CL_SIGNED_INT32}, 2, 1, 0, pixels, NULL);
-    cl_sampler sampler = clCreateSampler(workbench.context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE,
+    cl_sampler sampler = clCreateSampler(fixture.context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE,
                                          CL_FILTER_NEAREST, NULL);
     cl_kernel kernel = kernel_of(program, "k");
-    assert_success(clSetKernelArg(kernel, 1, 4 * sizeof(cl_int), NULL));
-    assert_success(clSetKernelArg(kernel, 2, sizeof pair, &pair));
-    assert_success(clSetKernelArg(kernel, 3, sizeof(cl_mem), (void *)&image));
-    assert_success(clSetKernelArg(kernel, 4, sizeof(cl_sampler), (void *)&sampler));
+    assert_ok(clSetKernelArg(kernel, 1, 4 * sizeof(cl_int), NULL));
+    assert_ok(clSetKernelArg(kernel, 2, sizeof pair, &pair));
+    assert_ok(clSetKernelArg(kernel, 3, sizeof(cl_mem), (void *)&image));
+    assert_ok(clSetKernelArg(kernel, 4, sizeof(cl_sampler), (void *)&sampler));
     assert_int_equal(launch_for_int(kernel, 4, 4), 423340);
     assert_int_equal(launch_for_int(kernel, 4, 4), 423341);
     clReleaseKernel(kernel);
@@ -111,7 +112,7 @@ static void stored_binaries_still_run(void **state)
         Text binary = {0};
         assert_int_equal(file_read(found.gl_pathv[index], 1 << 20, &binary), 0);
         cl_program program = load(&binary, CL_SUCCESS);
-        assert_success(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+        assert_ok(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
         check_sample(program);
         clReleaseProgram(program);
         text_free(&binary);
@@ -126,5 +127,5 @@ int main(void)
         cmocka_unit_test(object_comes_back_linkable),
         cmocka_unit_test(stored_binaries_still_run),
     };
-    return cmocka_run_group_tests(tests, workbench_open, workbench_close);
+    return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

@@ -6,8 +6,7 @@ static const char stores_value[] = "kernel void k(global int *out) { *out = VALU
 static cl_int build_number(cl_program program, cl_program_build_info name)
 {
     cl_int number = 0;
-    assert_success(
-        clGetProgramBuildInfo(program, workbench.device, name, sizeof number, &number, NULL));
+    assert_ok(clGetProgramBuildInfo(program, fixture.device, name, sizeof number, &number, NULL));
     return number;
 }
 
@@ -19,19 +18,19 @@ static cl_int build(cl_program program, const char *options)
 static cl_program compiled(const char *source, const char *options)
 {
     cl_program program = program_from(source);
-    assert_success(clCompileProgram(program, 0, NULL, options, 0, NULL, NULL, NULL, NULL));
+    assert_ok(clCompileProgram(program, 0, NULL, options, 0, NULL, NULL, NULL, NULL));
     return program;
 }
 
 static cl_program linked(const char *options, cl_uint count, cl_program *parts, cl_int *status)
 {
-    return clLinkProgram(workbench.context, 0, NULL, options, count, parts, NULL, NULL, status);
+    return clLinkProgram(fixture.context, 0, NULL, options, count, parts, NULL, NULL, status);
 }
 
 static void release_all(cl_program *programs, size_t count)
 {
     for (size_t index = 0; index < count; index++)
-        assert_success(clReleaseProgram(programs[index]));
+        assert_ok(clReleaseProgram(programs[index]));
 }
 
 static void joins_strings_without_their_nuls(void **state)
@@ -39,8 +38,8 @@ static void joins_strings_without_their_nuls(void **state)
     (void)state;
     const char *strings[] = {"#define VALUE 45 unseen", "\n", stores_value};
     size_t lengths[] = {15, 2, 0};
-    cl_program program = clCreateProgramWithSource(workbench.context, 3, strings, lengths, NULL);
-    assert_success(build(program, NULL));
+    cl_program program = clCreateProgramWithSource(fixture.context, 3, strings, lengths, NULL);
+    assert_ok(build(program, NULL));
     assert_string_equal(build_text(program, CL_PROGRAM_BUILD_LOG), "");
     assert_int_equal(result_of(program), 4);
     clReleaseProgram(program);
@@ -54,13 +53,12 @@ static void failure_has_a_log_and_is_not_final(void **state)
     assert_refused(build(program, ""), CL_BUILD_PROGRAM_FAILURE, "VALUE");
     assert_contains(build_text(program, CL_PROGRAM_BUILD_LOG), ":1:41: error");
     assert_int_equal(build_number(program, CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR);
-    cl_int status = CL_SUCCESS;
-    assert_null(clCreateKernel(program, "k", &status));
-    assert_refused(status, CL_INVALID_PROGRAM_EXECUTABLE, "not been built");
+    assert_not_created(clCreateKernel(program, "k", &status), CL_INVALID_PROGRAM_EXECUTABLE,
+                       "not been built");
 
     assert_refused(build(program, "-DVALUE=1 -wrong"), CL_INVALID_BUILD_OPTIONS, "-wrong");
     assert_contains(build_text(program, CL_PROGRAM_BUILD_LOG), "unknown option -wrong");
-    assert_success(build(program, " -DVALUE=2"));
+    assert_ok(build(program, " -DVALUE=2"));
     assert_string_equal(build_text(program, CL_PROGRAM_BUILD_OPTIONS), " -DVALUE=2");
     assert_int_equal(result_of(program), 2);
     clReleaseProgram(program);
@@ -69,13 +67,13 @@ static void failure_has_a_log_and_is_not_final(void **state)
 static void rebuilds_only_without_kernels(void **state)
 {
     (void)state;
-    cl_program program = built(stores_value, "-DVALUE=1");
+    cl_program program = build_program(stores_value, "-DVALUE=1");
     cl_kernel kernel = kernel_of(program, "k");
     assert_refused(build(program, "-DVALUE=2"), CL_INVALID_OPERATION, "kernels exist");
     assert_int_equal(launch_for_int(kernel, 1, 0), 1);
     clReleaseKernel(kernel);
     for (int round = 0; round < 200; round++) {
-        assert_success(build(program, round % 2 == 0 ? "-DVALUE=0" : "-DVALUE=1"));
+        assert_ok(build(program, round % 2 == 0 ? "-DVALUE=0" : "-DVALUE=1"));
         assert_int_equal(result_of(program), round % 2);
     }
     clReleaseProgram(program);
@@ -95,7 +93,7 @@ static void callback_sees_the_outcome(void **state)
                    "user_data");
     clBuildProgram(program, 0, NULL, "", note_status, &seen);
     assert_int_equal(seen, CL_BUILD_ERROR);
-    assert_success(clBuildProgram(program, 1, &workbench.device, "-DVALUE=1", note_status, &seen));
+    assert_ok(clBuildProgram(program, 1, &fixture.device, "-DVALUE=1", note_status, &seen));
     assert_int_equal(seen, CL_BUILD_SUCCESS);
     clReleaseProgram(program);
 }
@@ -108,8 +106,8 @@ static void first_embedded_header_of_a_name_counts(void **state)
         program_from("#define VALUE 5"), program_from("#define VALUE 6"),
         program_from("#include <lib/value.h>\nkernel void k(global int *out) { *out = VALUE; }")};
     for (cl_uint first = 0; first < 2; first++) {
-        assert_success(clCompileProgram(programs[2], 0, NULL, NULL, 2 - first, programs + first,
-                                        names, NULL, NULL));
+        assert_ok(clCompileProgram(programs[2], 0, NULL, NULL, 2 - first, programs + first, names,
+                                   NULL, NULL));
         programs[3] = linked(NULL, 1, &programs[2], NULL);
         assert_int_equal(result_of(programs[3]), 5 + first);
         clReleaseProgram(programs[3]);
@@ -120,7 +118,7 @@ static void first_embedded_header_of_a_name_counts(void **state)
 static void links_objects_and_libraries(void **state)
 {
     (void)state;
-    cl_int status = CL_SUCCESS;
+    cl_int link_status = CL_SUCCESS;
     cl_program object = compiled("int twice(int x) { return 2 * x; }", NULL);
     cl_program parts[] = {
         compiled("int twice(int); kernel void k(global int *out) { *out = twice(21); }", NULL),
@@ -133,36 +131,35 @@ static void links_objects_and_libraries(void **state)
     assert_int_equal(result_of(whole), 42);
     assert_refused(build(whole, ""), CL_INVALID_OPERATION, "clLinkProgram");
 
-    cl_program broken = linked(NULL, 1, parts, &status);
-    assert_int_equal(status, CL_LINK_PROGRAM_FAILURE);
+    cl_program broken = linked(NULL, 1, parts, &link_status);
+    assert_int_equal(link_status, CL_LINK_PROGRAM_FAILURE);
     assert_contains(build_text(broken, CL_PROGRAM_BUILD_LOG), "twice");
-    assert_null(linked("-DA", 2, parts, &status));
-    assert_refused(status, CL_INVALID_LINKER_OPTIONS, "-DA");
-    assert_null(linked(NULL, 2, (cl_program[]){object, whole}, &status));
-    assert_refused(status, CL_INVALID_OPERATION, "only 1 of the 2");
+    assert_not_created(linked("-DA", 2, parts, &status), CL_INVALID_LINKER_OPTIONS, "-DA");
+    assert_not_created(linked(NULL, 2, (cl_program[]){object, whole}, &status),
+                       CL_INVALID_OPERATION, "only 1 of the 2");
     release_all((cl_program[]){object, parts[0], parts[1], whole, broken}, 5);
 }
 
 static void lists_its_kernels(void **state)
 {
     (void)state;
-    cl_program program = built("kernel void a() {} void helper() {} kernel void b() {}", NULL);
+    cl_program program =
+        build_program("kernel void a() {} void helper() {} kernel void b() {}", NULL);
     char names[8];
-    assert_success(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
+    assert_ok(clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names, names, NULL));
     assert_string_equal(names, "a;b");
     cl_kernel kernels[2];
     cl_uint count = 0;
     assert_refused(clCreateKernelsInProgram(program, 1, kernels, NULL), CL_INVALID_VALUE, "has 2");
-    assert_success(clCreateKernelsInProgram(program, 2, kernels, &count));
+    assert_ok(clCreateKernelsInProgram(program, 2, kernels, &count));
     assert_int_equal(count, 2);
-    assert_success(clGetKernelInfo(kernels[1], CL_KERNEL_FUNCTION_NAME, sizeof names, names, NULL));
+    assert_ok(clGetKernelInfo(kernels[1], CL_KERNEL_FUNCTION_NAME, sizeof names, names, NULL));
     assert_string_equal(names, "b");
     clReleaseKernel(kernels[0]);
     clReleaseKernel(kernels[1]);
-    cl_int status = CL_SUCCESS;
-    assert_null(clCreateKernel(program, "helper", &status));
-    assert_refused(status, CL_INVALID_KERNEL_NAME, "helper");
-    assert_success(build(program, NULL));
+    assert_not_created(clCreateKernel(program, "helper", &status), CL_INVALID_KERNEL_NAME,
+                       "helper");
+    assert_ok(build(program, NULL));
     clReleaseProgram(program);
 }
 
@@ -170,13 +167,13 @@ static void variables_last_as_long_as_the_build(void **state)
 {
     (void)state;
     cl_program program =
-        built("constant int steps[] = {1, 10}; constant int *global stride = &steps[1];"
-              "int total = 5; global int *global place = &total;"
-              "kernel void k(global int *out) { *out = *place += *stride; }",
-              "-cl-std=CL2.0");
+        build_program("constant int steps[] = {1, 10}; constant int *global stride = &steps[1];"
+                      "int total = 5; global int *global place = &total;"
+                      "kernel void k(global int *out) { *out = *place += *stride; }",
+                      "-cl-std=CL2.0");
     assert_int_equal(result_of(program), 15);
     assert_int_equal(result_of(program), 25);
-    assert_success(build(program, "-cl-std=CL2.0"));
+    assert_ok(build(program, "-cl-std=CL2.0"));
     assert_int_equal(result_of(program), 15);
     clReleaseProgram(program);
 }
@@ -193,5 +190,5 @@ int main(void)
         cmocka_unit_test(lists_its_kernels),
         cmocka_unit_test(variables_last_as_long_as_the_build),
     };
-    return cmocka_run_group_tests(tests, workbench_open, workbench_close);
+    return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

@@ -9,14 +9,14 @@ static Text module;
 static cl_program program_from_il(const void *il, size_t length, cl_int expected)
 {
     cl_int status = 1;
-    cl_program program = clCreateProgramWithIL(workbench.context, il, length, &status);
+    cl_program program = clCreateProgramWithIL(fixture.context, il, length, &status);
     assert_int_equal(status, expected);
     return program;
 }
 
 static cl_int rebuilt_result(cl_program program)
 {
-    assert_success(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    assert_ok(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
     return result_of(program);
 }
 
@@ -26,12 +26,12 @@ static void constants_apply_to_the_next_build(void **state)
     cl_program program = program_from_il(module.data, module.length, CL_SUCCESS);
     assert_int_equal(rebuilt_result(program), 5);
     for (cl_int number = 6; number < 8; number++) {
-        assert_success(clSetProgramSpecializationConstant(program, 40, sizeof number, &number));
+        assert_ok(clSetProgramSpecializationConstant(program, 40, sizeof number, &number));
         assert_int_equal(rebuilt_result(program), number);
     }
-    assert_success(clSetProgramSpecializationConstant(program, 3, 1, &(cl_uchar){2}));
+    assert_ok(clSetProgramSpecializationConstant(program, 3, 1, &(cl_uchar){2}));
     assert_int_equal(rebuilt_result(program), 7);
-    assert_success(clSetProgramSpecializationConstant(program, 3, 1, &(cl_uchar){0}));
+    assert_ok(clSetProgramSpecializationConstant(program, 3, 1, &(cl_uchar){0}));
     assert_int_equal(rebuilt_result(program), 0);
 
     assert_refused(clSetProgramSpecializationConstant(program, 4, 1, ""), CL_INVALID_SPEC_ID,
@@ -51,7 +51,7 @@ static void reads_either_byte_order(void **state)
         words[index] = bswap_32(words[index]);
     cl_program program = program_from_il(words, module.length, CL_SUCCESS);
     assert_int_equal(rebuilt_result(program), 5);
-    assert_success(clGetProgramInfo(program, CL_PROGRAM_IL, sizeof given_back, given_back, NULL));
+    assert_ok(clGetProgramInfo(program, CL_PROGRAM_IL, sizeof given_back, given_back, NULL));
     assert_memory_equal(given_back, words, module.length);
     clReleaseProgram(program);
 }
@@ -62,7 +62,7 @@ static void expect_reason(size_t word, uint32_t value, size_t length, const char
     memcpy(words, module.data, module.length);
     words[word] = value;
     assert_null(program_from_il(words, length, CL_INVALID_VALUE));
-    assert_contains(last_error(), reason);
+    assert_true(last_sentence_has(reason));
 }
 
 static void malformed_module_has_a_reason(void **state)
@@ -87,5 +87,5 @@ int main(void)
     };
     if (file_read(MODULE, 1024, &module) != 0)
         return 1;
-    return cmocka_run_group_tests(tests, workbench_open, workbench_close);
+    return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

@@ -18,7 +18,7 @@ static uint64_t compilations(void)
 
 static cl_kernel fresh_kernel(const char *source)
 {
-    cl_kernel kernel = built_kernel(source, "-cl-std=CL2.0");
+    cl_kernel kernel = build_kernel(source, "-cl-std=CL2.0");
     compilations();
     return kernel;
 }
@@ -55,10 +55,10 @@ static void large_offset_gets_its_own_variant(void **state)
                                     "  *out = (int)get_global_id(0) < 0 ? 1 : 2; }");
     assert_int_equal(launch_for_int(kernel, 1, 0), 2);
     cl_uint result = 0;
-    assert_success(clSetKernelArgSVMPointer(kernel, 0, &result));
-    assert_success(clEnqueueNDRangeKernel(workbench.queue, kernel, 1, &(size_t){1U << 31},
-                                          &(size_t){1}, NULL, 0, NULL, NULL));
-    assert_success(clFinish(workbench.queue));
+    assert_ok(clSetKernelArgSVMPointer(kernel, 0, &result));
+    assert_ok(clEnqueueNDRangeKernel(fixture.queue, kernel, 1, &(size_t){1U << 31}, &(size_t){1},
+                                     NULL, 0, NULL, NULL));
+    assert_ok(clFinish(fixture.queue));
     assert_int_equal(result, 1);
     assert_int_equal(compilations(), 2);
     clReleaseKernel(kernel);
@@ -68,11 +68,11 @@ static cl_int read_pixel(cl_kernel kernel, cl_image_format format, cl_addressing
 {
     cl_uint pixel[4] = {7};
     cl_mem image =
-        clCreateImage2D(workbench.context, CL_MEM_COPY_HOST_PTR, &format, 1, 1, 0, pixel, NULL);
+        clCreateImage2D(fixture.context, CL_MEM_COPY_HOST_PTR, &format, 1, 1, 0, pixel, NULL);
     cl_sampler sampler =
-        clCreateSampler(workbench.context, CL_FALSE, addressing, CL_FILTER_NEAREST, NULL);
-    assert_success(clSetKernelArg(kernel, 1, sizeof(cl_mem), (void *)&image));
-    assert_success(clSetKernelArg(kernel, 2, sizeof(cl_sampler), (void *)&sampler));
+        clCreateSampler(fixture.context, CL_FALSE, addressing, CL_FILTER_NEAREST, NULL);
+    assert_ok(clSetKernelArg(kernel, 1, sizeof(cl_mem), (void *)&image));
+    assert_ok(clSetKernelArg(kernel, 2, sizeof(cl_sampler), (void *)&sampler));
     cl_int result = launch_for_int(kernel, 1, 0);
     clReleaseMemObject(image);
     clReleaseSampler(sampler);
@@ -102,7 +102,7 @@ static const char counts_up[] = "atomic_int count = ATOMIC_VAR_INIT(100);"
 
 static void *build_and_launch(void *shared)
 {
-    cl_program own = built(counts_up, "-cl-std=CL2.0");
+    cl_program own = build_program(counts_up, "-cl-std=CL2.0");
     assert_int_equal(result_of(own), 100);
     clReleaseProgram(own);
     result_of(shared);
@@ -113,7 +113,7 @@ static void threads_share_code_and_variables(void **state)
 {
     (void)state;
     pthread_t threads[8];
-    cl_program shared = built(counts_up, "-cl-std=CL2.0");
+    cl_program shared = build_program(counts_up, "-cl-std=CL2.0");
     compilations();
     for (size_t index = 0; index < COUNT_OF(threads); index++)
         assert_int_equal(pthread_create(&threads[index], NULL, build_and_launch, shared), 0);
@@ -133,5 +133,5 @@ int main(void)
         cmocka_unit_test(sweep_of_formats_stops_compiling),
         cmocka_unit_test(threads_share_code_and_variables),
     };
-    return cmocka_run_group_tests(tests, workbench_open, workbench_close);
+    return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }
