@@ -79,10 +79,21 @@ int program_device_index(const Program *program, const Device *device)
     return -1;
 }
 
+static const ProgramSlot *slot_in_effect(const Program *program, size_t index)
+{
+    for (const Device *device = program->devices[index]; device != NULL; device = device->parent) {
+        int place = program_device_index(program, device);
+        const ProgramSlot *slot = place >= 0 ? &program->slots[place] : NULL;
+        if (slot != NULL && (slot->latest != NULL || slot->is_building))
+            return slot;
+    }
+    return &program->slots[index];
+}
+
 Build *program_build_at(Program *program, size_t index, bool *is_building)
 {
-    const ProgramSlot *slot = &program->slots[index];
     take_lock();
+    const ProgramSlot *slot = slot_in_effect(program, index);
     Build *build = build_retain(slot->latest != NULL ? slot->latest : slot->loaded);
     if (is_building != NULL)
         *is_building = slot->is_building;

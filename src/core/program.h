@@ -42,7 +42,8 @@ Program *program_create(Context *context, ProgramOrigin origin, cl_uint device_c
 /* The device's place in `devices`, or -1. It never reads `device`, so any handle may be passed. */
 int program_device_index(const Program *program, const Device *device);
 
-/* The latest build for a device, else its loaded binary, else NULL. The caller releases it. */
+/* The latest build for a device, else for the nearest device that it was divided from, else its
+ * loaded binary, else NULL. The caller releases it. */
 Build *program_build_at(Program *program, size_t index, bool *is_building);
 
 /* A runnable build for some device, or NULL. The caller releases it. */

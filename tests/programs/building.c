@@ -178,6 +178,43 @@ static void variables_last_as_long_as_the_build(void **state)
     clReleaseProgram(program);
 }
 
+static cl_int value_on(cl_context context, cl_device_id device, cl_program program)
+{
+    cl_int value = 0;
+    cl_build_status status = CL_BUILD_NONE;
+    assert_ok(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof status,
+                                    &status, NULL));
+    assert_int_equal(status, CL_BUILD_SUCCESS);
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_kernel kernel = kernel_of(program, "k");
+    assert_ok(clSetKernelArgSVMPointer(kernel, 0, &value));
+    assert_ok(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+    assert_ok(clFinish(queue));
+    clReleaseKernel(kernel);
+    clReleaseCommandQueue(queue);
+    return value;
+}
+
+static void sub_device_uses_its_parents_build_until_it_has_one(void **state)
+{
+    (void)state;
+    const cl_device_partition_property one[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
+    cl_device_id devices[] = {NULL, fixture.device};
+    if (clCreateSubDevices(fixture.device, one, 1, devices, NULL) != CL_SUCCESS)
+        skip();
+    const char *source = stores_value;
+    cl_context context = clCreateContext(NULL, 2, devices, NULL, NULL, NULL);
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    assert_ok(clBuildProgram(program, 1, &devices[1], "-DVALUE=1", NULL, NULL));
+    assert_int_equal(value_on(context, devices[0], program), 1);
+    assert_ok(clBuildProgram(program, 1, &devices[0], "-DVALUE=2", NULL, NULL));
+    assert_int_equal(value_on(context, devices[0], program), 2);
+    assert_int_equal(value_on(context, devices[1], program), 1);
+    clReleaseProgram(program);
+    clReleaseContext(context);
+    clReleaseDevice(devices[0]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -189,6 +226,7 @@ int main(void)
         cmocka_unit_test(links_objects_and_libraries),
         cmocka_unit_test(lists_its_kernels),
         cmocka_unit_test(variables_last_as_long_as_the_build),
+        cmocka_unit_test(sub_device_uses_its_parents_build_until_it_has_one),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }
