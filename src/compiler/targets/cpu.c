@@ -6,6 +6,7 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
+#include "compiler/bridge/emit.h"
 #include "compiler/targets/cpu_lower.h"
 #include "compiler/targets/cpu_tiles.h"
 
@@ -30,7 +31,7 @@ static const struct {
     "fixpoint>,"
 
 static const char *const vector_passes =
-    INLINED "loop-mssa(licm<allowspeculation>),simplifycfg,adce)";
+    INLINED "loop-mssa(licm<allowspeculation>),adce,simplifycfg)";
 
 static const char *const scalar_passes =
     INLINED "loop-mssa(licm<allowspeculation>),loop(indvars,loop-idiom),loop-vectorize,"
@@ -155,18 +156,8 @@ static bool emit(LLVMModuleRef module, LLVMTargetMachineRef machine, CpuOutput o
         ir_print(module, code);
         return ir_verify(module, log);
     }
-    char *error = NULL;
-    LLVMMemoryBufferRef buffer;
-    if (LLVMTargetMachineEmitToMemoryBuffer(
-            machine, module, output == CPU_OUTPUT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile,
-            &error, &buffer)) {
-        text_format(log, "error: %s\n", error);
-        LLVMDisposeMessage(error);
-        return false;
-    }
-    text_add_bytes(code, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
-    LLVMDisposeMemoryBuffer(buffer);
-    return true;
+    return module_emit(module, machine,
+                       output == CPU_OUTPUT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile, code, log);
 }
 
 static void optimize(LLVMModuleRef module, const CpuJob *job, const Plan *plan,
@@ -179,6 +170,10 @@ static void optimize(LLVMModuleRef module, const CpuJob *job, const Plan *plan,
     if (plan->keeps_calls)
         ir_run_passes(module, callee_passes, machine);
     ir_run_passes(module, plan->layout.width == 1 ? scalar_passes : vector_passes, machine);
+    FOR_FUNCTIONS (function, module)
+        if (!LLVMIsDeclaration(function) && plan->layout.width > 1 &&
+            !levels[job->target.level].unit.mask_registers)
+            widen_masks(function);
 }
 
 static bool check_target(CpuTarget target, Text *log)

@@ -10,4 +10,10 @@
  * the work-items of one group would notice. */
 void lower_for_x86(LLVMModuleRef module, CpuLevel level);
 
+/* ---- cpu_masks.c ---- */
+
+/* For machines without mask registers. Do this last, with no unreachable blocks: the optimizer
+ * would undo it. */
+void widen_masks(LLVMValueRef function);
+
 #endif
