@@ -3,4 +3,12 @@ cleat_test_program(resources SOURCES resources.c child.c LIBRARIES test_support)
 cleat_test_program(host_state LIBRARIES test_support)
 cleat_test_program(first_calls LIBRARIES test_support LABELS threads)
 
+# A sanitizer brings its own library.
+if(NOT CMAKE_C_FLAGS MATCHES -fsanitize)
+    cleat_test(needs-only-glibc COMMAND ${CMAKE_OBJDUMP} -p $<TARGET_FILE:cleat_driver>)
+    set_tests_properties(guest.needs-only-glibc PROPERTIES
+        PASS_REGULAR_EXPRESSION "NEEDED +libc\\.so"
+        FAIL_REGULAR_EXPRESSION "NEEDED +lib([^c]|c[^.])")
+endif()
+
 add_dependencies(tests_guest cleat_driver)

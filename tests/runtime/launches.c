@@ -117,6 +117,34 @@ static void the_suggested_local_size_is_the_one_used(void **state)
     clReleaseKernel(kernel);
 }
 
+/* Each sub-group waits for the one after it, so they finish only by taking turns. */
+static void sub_groups_make_independent_progress(void **state)
+{
+    (void)state;
+    cl_kernel kernel =
+        build_kernel("kernel void relay(global atomic_int *finished) {\n"
+                     "    finished += get_group_id(0);\n"
+                     "    int later = get_num_sub_groups() - 1 - get_sub_group_id();\n"
+                     "    if (get_sub_group_local_id() == 0) {\n"
+                     "        while (atomic_load(finished) != later) {}\n"
+                     "        atomic_store(finished, later + 1);\n"
+                     "    }\n"
+                     "    sub_group_barrier(CLK_GLOBAL_MEM_FENCE);\n"
+                     "}",
+                     "-cl-std=CL3.0");
+    cl_mem buffer = make_buffer(8 * sizeof(cl_int), NULL);
+    set_argument(kernel, 0, buffer);
+    size_t local = 200;
+    size_t sub_groups = 0;
+    assert_ok(clGetKernelSubGroupInfo(kernel, fixture.device, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE,
+                                      sizeof local, &local, sizeof sub_groups, &sub_groups, NULL));
+    enqueue_range(kernel, 8 * local, local);
+    for (size_t group = 0; group < 8; group++)
+        assert_int_equal(read_int(buffer, group), sub_groups);
+    clReleaseMemObject(buffer);
+    clReleaseKernel(kernel);
+}
+
 static void bad_ranges_are_refused(void **state)
 {
     (void)state;
@@ -152,6 +180,7 @@ int main(void)
         cmocka_unit_test(groups_cover_their_ranges),
         cmocka_unit_test(arguments_are_taken_when_enqueued),
         cmocka_unit_test(the_suggested_local_size_is_the_one_used),
+        cmocka_unit_test(sub_groups_make_independent_progress),
         cmocka_unit_test(bad_ranges_are_refused),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);
