@@ -150,6 +150,11 @@ class Shapes(MockTest):
         self.assertEqual(json.loads(self.reprint(paste, "--json"))["devices"],
                          [{"online": [{"CL_DEVICE_NAME": "A", "CL_DEVICE_AVAILABLE": True}]}])
 
+    def test_json_escapes(self):
+        paste = json.dumps({"platforms": [{"CL_PLATFORM_NAME": "\xae\U0001d11e\x1b"}],
+                            "devices": [{"online": []}]})
+        self.assertEqual(self.outline(paste), [("\xae\U0001d11e?", [])])
+
     def test_control_characters_are_dropped(self):
         printed = self.reprint(listing("P\x1b]0;x\a", "A\x1b[2J\x08\x9b\u202e"))
         self.assertIn("Device Name A???", squeezed(printed))

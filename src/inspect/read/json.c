@@ -43,18 +43,30 @@ static void skip_blanks(Scanner *scanner)
         scanner->at++;
 }
 
+/* The code unit of a "uXXXX" at `at`, or 0. */
+static uint32_t code_unit_at(const char *at)
+{
+    char digits[5] = {0};
+    if (*at == 'u')
+        memcpy(digits, at + 1, strnlen(at + 1, 4));
+    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? (uint32_t)strtoul(digits, NULL, 16) : 0;
+}
+
 static void scan_escape(Scanner *scanner)
 {
-    char letter = *scanner->at++;
-    if (letter == 'u' && strspn(scanner->at, "0123456789abcdefABCDEF") >= 4) {
-        char digits[5] = {0};
-        memcpy(digits, scanner->at, 4);
-        scanner->at += 4;
-        uint32_t character = (uint32_t)strtoul(digits, NULL, 16);
-        utf8_add(&scanner->text, character != 0 ? character : '?');
-    } else {
+    uint32_t character = code_unit_at(scanner->at);
+    if (character == 0) {
+        char letter = *scanner->at++;
         text_add_char(&scanner->text, strchr("nrtbf", letter) != NULL ? ' ' : letter);
+        return;
     }
+    scanner->at += strlen("uXXXX");
+    uint32_t low = *scanner->at == '\\' ? code_unit_at(scanner->at + 1) : 0;
+    if ((character & 0xfc00) == 0xd800 && (low & 0xfc00) == 0xdc00) {
+        character = 0x10000 + ((character & 0x3ff) << 10 | (low & 0x3ff));
+        scanner->at += strlen("\\uXXXX");
+    }
+    utf8_add(&scanner->text, character);
 }
 
 static char scan_string(Scanner *scanner)
