@@ -1,8 +1,32 @@
 """For every rule: its id, machines that have its cause, and near misses that do not."""
-from machines import (ALDER_LAKE, AMD_PLATFORM, APP_SDK, ASPEED, CUDA, GEFORCE, I386, INTEL,
-                      LSPCI_INTEL, LSPCI_NVIDIA, LSPCI_POLARIS, POCL, POLARIS, RADEON, ROCM,
-                      SKYLAKE, VENDORS, Live, Paste, Tree, built, clinfo, device, elf_header,
-                      platform, system_loader)
+from machines import (
+    ALDER_LAKE,
+    AMD_PLATFORM,
+    APP_SDK,
+    ASPEED,
+    CUDA,
+    GEFORCE,
+    I386,
+    INTEL,
+    LSPCI_INTEL,
+    LSPCI_NVIDIA,
+    LSPCI_POLARIS,
+    POCL,
+    POLARIS,
+    RADEON,
+    ROCM,
+    SKYLAKE,
+    VENDORS,
+    Live,
+    Paste,
+    Tree,
+    built,
+    clinfo,
+    device,
+    elf_header,
+    platform,
+    system_loader,
+)
 
 NOTHING = clinfo()
 NOT_FOUND = "cannot open shared object file: No such file or directory"
@@ -26,8 +50,19 @@ def bundling_program(machine):
 CASES = [
     (
         "no-platforms",
-        [Live(), Tree(), Paste(NOTHING), Paste("$ ./app", "ERROR: clGetPlatformIDs(-1001)")],
-        [Live().sound(), Tree().pocl(), Paste(clinfo(POCL), "elsewhere I get error -1001")],
+        [
+            Paste("$ clinfo -l", "$ echo done", "done"),
+            Live(),
+            Tree(),
+            Paste(NOTHING),
+            Paste("$ ./app", "ERROR: clGetPlatformIDs(-1001)"),
+        ],
+        [
+            Live().sound(),
+            Tree().pocl(),
+            Paste(clinfo(POCL), "elsewhere I get error -1001"),
+            Paste("Failed to initialize NVML: Driver/library version mismatch", "$ clinfo -l"),
+        ],
     ),
     (
         "cpu-only",
@@ -65,6 +100,7 @@ CASES = [
             ),
         ],
         [
+            Paste(clinfo(POCL), "$ lsmod", "radeon 1466368 0"),
             Tree().amd(),
             Tree().pocl().gpu(ASPEED, "ast"),
             Paste(LSPCI_NVIDIA, clinfo(CUDA)),
@@ -142,10 +178,12 @@ CASES = [
     (
         "loader-other-vendors-dir",
         [
+            Paste(NOTHING, 'openat(AT_FDCWD, "/apps/etc/OpenCL/vendors", O_RDONLY) = 3'),
             Tree().nvidia().file("usr/lib/libOpenCL.so.1", CONDA_LOADER),
             Paste("WARNING: No ICDs were found. Either,", NOTHING),
         ],
         [
+            Paste(NOTHING, 'openat(AT_FDCWD, "/etc/OpenCL/vendors", O_RDONLY) = 3'),
             Tree().nvidia(),
             Tree()
             .nvidia()
@@ -239,6 +277,7 @@ CASES = [
             Paste("$ ldd /opt/rocm/lib/libamdocl64.so", "\tlibnuma.so.1 => not found"),
         ],
         [
+            Paste(f"librocprofiler64.so: {NOT_FOUND}", clinfo(ROCM)),
             Live()
             .driver("needy", library="needs_helper")
             .file("libhelper.so.1", built("helper"))
@@ -351,19 +390,34 @@ CASES = [
     (
         "kernel-driver-missing",
         [
+            Paste(
+                LSPCI_NVIDIA,
+                "\tSubsystem: Example",
+                LSPCI_INTEL,
+                "\tKernel driver in use: i915",
+                NOTHING,
+            ),
             Tree().nvidia(None),
             Tree().nvidia("vfio-pci"),
             Paste(LSPCI_NVIDIA, "\tKernel modules: nouveau", NOTHING),
         ],
-        [Tree().nvidia(), Paste(NOTHING, LSPCI_NVIDIA, "\tSubsystem: Example")],
+        [
+            Paste(LSPCI_NVIDIA, "\tSubsystem: Example", LSPCI_INTEL, NOTHING),
+            Tree().nvidia(),
+            Paste(NOTHING, LSPCI_NVIDIA, "\tSubsystem: Example"),
+        ],
     ),
     (
         "device-node-permission",
         [
+            Paste("$ clinfo", NOTHING, "$ sudo clinfo", clinfo(ROCM)),
             Tree().amd().file("dev/kfd", mode=0o600),
             Paste("Unable to open /dev/kfd read-write: Permission denied"),
         ],
-        [Tree().amd().file("dev/kfd", mode=0o660)],
+        [
+            Paste("$ clinfo", NOTHING, "$ sudo clinfo", NOTHING),
+            Tree().amd().file("dev/kfd", mode=0o660),
+        ],
     ),
     (
         "container-without-gpu",

@@ -143,6 +143,48 @@ static void read_bitness(Machine *machine, Paste *paste)
     }
 }
 
+/* With no platform, `clinfo -l` prints nothing at all. Only the next prompt shows that. */
+static void read_silent_list(Machine *machine, Paste *paste)
+{
+    FOR_STRINGS (command, STRINGS("clinfo -l", "clinfo --list")) {
+        Hits hits = paste_find(paste, command, PASTE_WORD | PASTE_PROSE);
+        FOR_EACH (hit, &hits)
+            if (*hit->end == '\0' && is_prompt(paste_line(paste, hit->line)) &&
+                is_prompt(paste_line(paste, hit->last_line + 1)))
+                machine_add_clue(machine, "no-platforms", paste_quote(paste, hit));
+    }
+}
+
+/* Nothing is listed, and then under sudo something is. */
+static void read_success_as_root(Machine *machine, Paste *paste)
+{
+    Hits commands = paste_find(paste, "sudo clinfo", PASTE_WORD | PASTE_PROSE);
+    if (commands.count == 0)
+        return;
+    size_t line = commands.items[0].line;
+    Hits failures = paste_find(paste, "Number of platforms 0", 0);
+    bool fails_before = failures.count > 0 && failures.items[0].line < line;
+    FOR_STRINGS (label, STRINGS("Device Name", "Device #0:", "Device Type:")) {
+        Hits devices = paste_find(paste, label, 0);
+        if (fails_before && devices.count > 0 && devices.items[0].line > line)
+            machine_add_clue(machine, "device-node-permission",
+                             paste_quote(paste, &commands.items[0]));
+    }
+}
+
+/* strace and ocl-icd's own trace both put the folder in quotes. */
+static void read_vendors_traces(Machine *machine, Paste *paste)
+{
+    Hits hits = paste_find(paste, "/OpenCL/vendors", PASTE_PROSE);
+    FOR_EACH (hit, &hits) {
+        const char *before = paste_before(paste, hit);
+        if (contains_any(before, STRINGS("open(\"", "openat(", "Reading icd list")) &&
+            !ends(before, "\"/etc") && !ends(before, "'/etc") &&
+            machine_value(machine, "OCL_ICD_VENDORS") == NULL)
+            machine_add_clue(machine, "loader-other-vendors-dir", paste_quote(paste, hit));
+    }
+}
+
 void pasted_read(Machine *machine, const Report *report)
 {
     Paste paste = paste_open(report->lines.items, report->lines.count);
@@ -158,6 +200,9 @@ void pasted_read(Machine *machine, const Report *report)
     read_variables(machine, &paste);
     read_endings(machine, &paste);
     read_bitness(machine, &paste);
+    read_silent_list(machine, &paste);
+    read_success_as_root(machine, &paste);
+    read_vendors_traces(machine, &paste);
     pasted_read_gpus(machine, report, &paste);
     pasted_read_drivers(machine, &paste);
     paste_close(&paste);

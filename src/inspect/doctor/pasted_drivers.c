@@ -155,9 +155,9 @@ static const char *driver_in_question(Paste *paste, const Hit *hit)
 static bool belongs_to_a_driver(const char *library)
 {
     return contains_any(file_name(library),
-                        STRINGS("comgr", "libhsa", "rocprofiler", "libigc", "libigdfcl",
-                                "libigdgmm", "opencl-clang", "libnvidia-nvvm", "libnvidia-ptxjit",
-                                "libnvidia-compiler"));
+                        STRINGS("comgr", "libhsa-runtime", "libhsakmt", "rocprofiler", "libigc",
+                                "libigdfcl", "libigdgmm", "opencl-clang", "libnvidia-nvvm",
+                                "libnvidia-ptxjit", "libnvidia-compiler"));
 }
 
 /* Whether `cat` of an ICD file printed this name. */

@@ -62,15 +62,19 @@ static bool is_pci_address(const char *word)
            word[length - 5] == ':';
 }
 
-/* With -k or -v, indented lines follow. "Kernel modules" comes after the driver, so only with that
- * line in sight is the driver known to be absent and not cut off. */
-static void read_pci_details(Paste *paste, size_t line, Gpu *gpu)
+/* With -k or -v, indented lines follow. The driver is known to be absent, and not cut off, only
+ * where what comes after it is in sight: "Kernel modules", or the next device. */
+static void read_pci_details(Paste *paste, size_t line, bool shows_drivers, Gpu *gpu)
 {
     enum { DETAIL_LIMIT = 120 };
     for (size_t i = line + 1; i < line + DETAIL_LIMIT && i < paste->line_count; i++) {
         const char *text = paste_line(paste, i);
-        if (is_prompt(text) || is_pci_address(pool_split(&paste->pool, text, " ")[0]))
+        bool is_next_device = is_pci_address(pool_split(&paste->pool, text, " ")[0]);
+        if (is_next_device || is_prompt(text)) {
+            gpu->has_no_driver =
+                is_next_device && begins(paste_line(paste, i - 1), "Subsystem:") && shows_drivers;
             return;
+        }
         gpu->driver = word_after(&paste->pool, text, "Kernel driver in use:");
         gpu->has_no_driver = begins(text, "Kernel modules:");
         if (gpu->driver != NULL || gpu->has_no_driver)
@@ -102,6 +106,8 @@ static const char *without_company(Pool *pool, const char *name)
 static void read_lspci(Machine *machine, Paste *paste)
 {
     Pool *pool = &paste->pool;
+    /* grep -A1 would keep a device's subsystem, and drop its driver. */
+    bool shows_drivers = paste_has(paste, STRINGS("Kernel driver in use"), PASTE_PROSE);
     FOR_STRINGS (class,
                  STRINGS("VGA compatible controller", "3D controller", "Display controller")) {
         Hits hits = paste_find(paste, class, PASTE_PROSE);
@@ -117,7 +123,7 @@ static void read_lspci(Machine *machine, Paste *paste)
                        .quote = paste_quote(paste, hit)};
             gpu.name = without_company(
                 pool, up_to(pool, text, STRINGS("(rev", "(prog-if", "[10de:", "[1002:", "[8086:")));
-            read_pci_details(paste, hit->last_line, &gpu);
+            read_pci_details(paste, hit->last_line, shows_drivers, &gpu);
             if (!contains(text, "ES1000"))
                 add_gpu(machine, gpu);
         }
@@ -218,7 +224,8 @@ static void read_renderers(Machine *machine, Paste *paste)
 static bool has_model_number(const char *word)
 {
     const char *digits = word + strcspn(word, "0123456789");
-    return digits - word <= 3 && strspn(digits, "0123456789") >= 3 && !contains(word, ".");
+    size_t count = strspn(digits, "0123456789");
+    return digits - word <= 3 && count >= 3 && count <= 4 && !contains(word, ".");
 }
 
 /* A brand, then within three words a model number: "ati 8790", "GeForce GTX 1650". */

@@ -142,7 +142,7 @@ static void check_device_node_permission(Diagnosis *diagnosis)
         advise_group(diagnosis, node);
     }
     if (diagnosis->current == NULL && has_clue(diagnosis)) {
-        conclude(diagnosis, severity_if_gpu_missing(diagnosis),
+        conclude(diagnosis, severity_for_clue(diagnosis),
                  "This user may not open the GPU's device nodes.");
         concerns_every_vendor(diagnosis);
         advise_group(diagnosis, NULL);
@@ -283,7 +283,8 @@ const Rule access_rules[] = {
      "`--device=/dev/dri` for Intel.",
      .check = check_container_without_gpu},
     {"device-node-permission", "The user may not open the GPU's device nodes.",
-     "Opening `/dev/dri/renderD*`, `/dev/kfd`, `/dev/nvidia*` or `/dev/mali0` is denied. A desktop "
+     "Opening `/dev/dri/renderD*`, `/dev/kfd`, `/dev/nvidia*` or `/dev/mali0` is denied, or clinfo "
+     "works only under sudo. A desktop "
      "login may have access that an ssh login lacks.",
      "Join the node's group and log in again; in a container, use `--group-add`.",
      STRINGS("/dev/kfd*Permission denied", "/dev/dri/*Permission denied",
@@ -301,7 +302,7 @@ const Rule access_rules[] = {
     {"wsl-no-opencl", "NVIDIA provides no OpenCL under WSL2.",
      "The kernel is Microsoft's or `/dev/dxg` exists, and no GPU is listed.",
      "Use PoCL's CUDA back end. Intel's runtime supports WSL2 itself.",
-     STRINGS("microsoft-standard", "/usr/lib/wsl/", "/dev/dxg"), check_wsl_no_opencl},
+     STRINGS("microsoft-standard", "WSL2", "/usr/lib/wsl/", "/dev/dxg"), check_wsl_no_opencl},
     {"runtime-not-installed", "The GPU has its kernel driver, but no OpenCL runtime.",
      "No library of a runtime for its maker is installed. Graphics drivers are packaged apart from "
      "OpenCL.",

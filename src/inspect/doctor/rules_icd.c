@@ -46,9 +46,7 @@ static bool conclude_from_clue(Diagnosis *diagnosis)
 {
     if (diagnosis->current != NULL || !has_clue(diagnosis))
         return false;
-    conclude(diagnosis,
-             severity_if_gpu_missing(diagnosis) > SEVERITY_NOTE ? SEVERITY_ERROR : SEVERITY_WARNING,
-             "%s", diagnosis->rule->meaning);
+    conclude(diagnosis, severity_for_clue(diagnosis), "%s", diagnosis->rule->meaning);
     concerns_every_vendor(diagnosis);
     advise(diagnosis, "%s", diagnosis->rule->remedy);
     return true;
@@ -152,7 +150,10 @@ static void check_icd_library_missing(Diagnosis *diagnosis)
 static void check_icd_dependency_missing(Diagnosis *diagnosis)
 {
     FOR_EACH (icd, &diagnosis->machine->icds) {
-        if (!is_in_state(icd, ICD_DEPENDENCY_MISSING))
+        /* Working drivers also grumble about optional libraries. */
+        bool is_grumble =
+            icd->library == NULL && severity_if_gpu_missing(diagnosis) == SEVERITY_NOTE;
+        if (!is_in_state(icd, ICD_DEPENDENCY_MISSING) || is_grumble)
             continue;
         conclude(diagnosis, loss_severity(diagnosis, icd),
                  "The driver %s cannot load, because %s is missing.", name_of(icd),

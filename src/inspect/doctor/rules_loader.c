@@ -224,7 +224,7 @@ static void check_loader_other_vendors_dir(Diagnosis *diagnosis)
                           ", so it misses the system's drivers.";
     Severity severity = severity_if_gpu_missing(diagnosis);
     if (has_clue(diagnosis))
-        conclude(diagnosis, severity > SEVERITY_NOTE ? severity : SEVERITY_WARNING, "%s", summary);
+        conclude(diagnosis, severity_for_clue(diagnosis), "%s", summary);
     FOR_EACH (icd, &machine->icds) {
         if (!is_other || icd->is_read || icd->state != ICD_FINE ||
             !begins(icd->source, SYSTEM_VENDORS_FOLDER) || is_read_elsewhere(machine, icd))
@@ -260,13 +260,11 @@ const Rule loader_rules[] = {
      "`OCL_ICD_FILENAMES`.",
      "Unset it, or give it the form that this loader takes.", .check = check_loader_env_override},
     {"loader-other-vendors-dir", "The loader was built to read another folder of ICD files.",
-     "Its file names a folder such as a conda environment's, and the system's drivers are not "
+     "Its file, or a pasted trace, names a folder such as a conda environment's, and the system's "
+     "drivers are not "
      "there.",
      "Set `OCL_ICD_VENDORS=/etc/OpenCL/vendors`, or install conda's `ocl-icd-system`.",
-     STRINGS("WARNING: No ICDs were found", "conda*/etc/OpenCL/vendors\", O_",
-             "/envs/*/etc/OpenCL/vendors\", O_", "Reading icd list from*conda",
-             "Reading icd list from*/envs/"),
-     check_loader_other_vendors_dir},
+     STRINGS("WARNING: No ICDs were found"), check_loader_other_vendors_dir},
     {"loader-too-old", "The loader lacks functions of a platform's OpenCL version.",
      "Live, by the functions that it exports. clinfo's note counts only if the loader does not "
      "declare the platform's version, because old clinfo builds print it for any newer loader.",

@@ -303,7 +303,8 @@ const Rule symptom_rules[] = {
      "Check the kernel driver, the device node, the runtime and its registration, in that order.",
      .check = check_gpu_not_exposed},
     {"no-platforms", "The loader finds no platform.",
-     "`clGetPlatformIDs` gives none. In a tree, no registered driver could be loaded.",
+     "`clGetPlatformIDs` gives none, or `clinfo -l` prints nothing. In a tree, no registered "
+     "driver could be loaded.",
      "Fix the loader, ICD or driver cause that is reported with it, or install a runtime.",
      STRINGS("clGetPlatformIDs(-1001)", "clGetPlatformIDs*-1001", "error -1001",
              "PLATFORM_NOT_FOUND_KHR", "what(): clGetPlatformIDs", "no platforms found",

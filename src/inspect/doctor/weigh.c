@@ -92,6 +92,11 @@ Severity severity_if_gpu_missing(const Diagnosis *diagnosis)
     return may_have_one || has_no_device(diagnosis) ? SEVERITY_ERROR : gravest;
 }
 
+Severity severity_for_clue(const Diagnosis *diagnosis)
+{
+    return severity_if_gpu_missing(diagnosis) == SEVERITY_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING;
+}
+
 const Icd *registration_of(const Diagnosis *diagnosis, Runtime runtime)
 {
     FOR_EACH (icd, &diagnosis->machine->icds)

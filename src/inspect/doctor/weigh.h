@@ -31,6 +31,9 @@ bool shows_opencl(const Diagnosis *diagnosis);
 /* An error if a GPU is missing or may be; a note if all is there regardless. */
 Severity severity_if_gpu_missing(const Diagnosis *diagnosis);
 
+/* The same, but at least a warning: a message shows that something did fail. */
+Severity severity_for_clue(const Diagnosis *diagnosis);
+
 /* Each gives NULL if there is none. */
 const Icd *registration_of(const Diagnosis *diagnosis, Runtime runtime);
 const Installed *installation_of(const Diagnosis *diagnosis, Runtime runtime);
