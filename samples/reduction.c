@@ -1,5 +1,4 @@
-/* Adds up an array. Work-groups reduce their shares in local memory, and the host adds their sums.
- */
+/* Work-groups reduce their shares of an array in local memory, and the host adds their sums. */
 #include <stdlib.h>
 
 #include "common/sample.h"

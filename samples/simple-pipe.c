@@ -1,5 +1,4 @@
-/* One kernel writes packets to a pipe, and another reads them. The host never sees the pipe's data.
- */
+/* One kernel writes packets to a pipe, and another reads them. The host never sees them. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -12,6 +12,7 @@ static const struct {
     const char *name;
     cl_device_info query;
 } needs[] = {
+    [NEED_IMAGES] = {"images", CL_DEVICE_IMAGE_SUPPORT},
     [NEED_PIPES] = {"pipes", CL_DEVICE_MAX_PIPE_ARGS},
     [NEED_SVM] = {"shared virtual memory", CL_DEVICE_SVM_CAPABILITIES},
     [NEED_DEVICE_ENQUEUE] = {"device-side enqueue", CL_DEVICE_MAX_ON_DEVICE_QUEUES},
@@ -72,6 +73,9 @@ Device choose_device(const Options *options, Need need)
 
     if (lacking != NULL)
         warnx("%s does not support %s", lacking->name, needs[need].name);
+    else if (options->type != CL_DEVICE_TYPE_ALL && options->platform == ANY_INDEX &&
+             options->device == ANY_INDEX)
+        warnx("there is no %s device", options->type == CL_DEVICE_TYPE_GPU ? "GPU" : "CPU");
     else
         warnx("no device fits these options");
     bool suggested = false;

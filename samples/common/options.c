@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BAD_USAGE = 2, MAX_NUMBER = 1 << 26, DEVICE_TYPE_FLAG = 256 };
+enum { MAX_NUMBER = 1 << 26, DEVICE_TYPE_FLAG = 256, INPUT_FLAG };
 
 static void print_help(const About *about, const char *program)
 {
@@ -21,14 +21,19 @@ static void print_help(const About *about, const char *program)
            "  -i N               timed iterations (default: 1)\n"
            "  -x N               the number of %s (default: %zu)\n",
            program, about->summary, about->unit, about->default_size);
+    if (about->output != NULL)
+        printf("  -o FILE            the PNG file to write (default: %s)\n", about->output);
+    if (about->takes_input)
+        puts("  --from FILE        the PNG file to read, whose size overrides -x");
+    printf("\nExample:\n  cleat run -- %s --device cpu -e -t -i 10\n", program);
 }
 
-static int parse_number(int flag, const char *text, int least)
+static int parse_number(int flag, const char *text, int least, int most)
 {
     char *end;
     long number = strtol(text, &end, 10);
-    if (end == text || *end != '\0' || number < least || number > MAX_NUMBER)
-        errx(BAD_USAGE, "-%c takes a whole number from %d to %d, not '%s'", flag, least, MAX_NUMBER,
+    if (end == text || *end != '\0' || number < least || number > most)
+        errx(BAD_USAGE, "-%c takes a whole number from %d to %d, not '%s'", flag, least, most,
              text);
     return (int)number;
 }
@@ -42,10 +47,18 @@ static cl_device_type parse_type(const char *text)
     errx(BAD_USAGE, "--device takes cpu or gpu, not '%s'", text);
 }
 
+static const char *accept_file(bool is_accepted, const char *flag, const char *path)
+{
+    if (!is_accepted)
+        errx(BAD_USAGE, "this sample does not take %s: see --help", flag);
+    return path;
+}
+
 Options parse_options(const About *about, int argc, char **argv)
 {
     static const struct option long_flags[] = {
         {"device", required_argument, NULL, DEVICE_TYPE_FLAG},
+        {"from", required_argument, NULL, INPUT_FLAG},
         {"help", no_argument, NULL, 'h'},
         {0},
     };
@@ -53,17 +66,19 @@ Options parse_options(const About *about, int argc, char **argv)
                        .platform = ANY_INDEX,
                        .device = ANY_INDEX,
                        .iterations = 1,
-                       .size = about->default_size};
-    for (int flag; (flag = getopt_long(argc, argv, "p:d:qeti:x:h", long_flags, NULL)) != -1;) {
+                       .size = about->default_size,
+                       .output = about->output};
+    int largest_size = about->largest_size != 0 ? (int)about->largest_size : MAX_NUMBER;
+    for (int flag; (flag = getopt_long(argc, argv, "p:d:qeti:x:o:h", long_flags, NULL)) != -1;) {
         switch (flag) {
         case DEVICE_TYPE_FLAG:
             options.type = parse_type(optarg);
             break;
         case 'p':
-            options.platform = parse_number(flag, optarg, 0);
+            options.platform = parse_number(flag, optarg, 0, MAX_NUMBER);
             break;
         case 'd':
-            options.device = parse_number(flag, optarg, 0);
+            options.device = parse_number(flag, optarg, 0, MAX_NUMBER);
             break;
         case 'q':
             options.quiet = true;
@@ -75,10 +90,16 @@ Options parse_options(const About *about, int argc, char **argv)
             options.timing = true;
             break;
         case 'i':
-            options.iterations = parse_number(flag, optarg, 1);
+            options.iterations = parse_number(flag, optarg, 1, MAX_NUMBER);
             break;
         case 'x':
-            options.size = parse_number(flag, optarg, 1);
+            options.size = parse_number(flag, optarg, 1, largest_size);
+            break;
+        case 'o':
+            options.output = accept_file(about->output != NULL, "-o", optarg);
+            break;
+        case INPUT_FLAG:
+            options.input = accept_file(about->takes_input, "--from", optarg);
             break;
         case 'h':
             print_help(about, argv[0]);

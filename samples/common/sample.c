@@ -45,6 +45,8 @@ Sample sample_open(const About *about, int argc, char **argv)
 {
     Sample sample = {
         .about = about, .options = parse_options(about, argc, argv), .opened_at = now()};
+    sample.work = (double)sample.options.size;
+    sample.work_unit = about->unit;
     Device device = choose_device(&sample.options, about->need);
     sample.device = device.id;
     sample_say(&sample, "%s\nDevice: %s\n", about->summary, device.name);
@@ -71,8 +73,8 @@ static void print_timings(const Sample *sample)
 {
     double each = (sample->timed_until - sample->timed_from) / sample->options.iterations;
     printf("Set-up and first run: %.3f ms\n", 1e3 * (sample->timed_from - sample->opened_at));
-    printf("Each iteration:       %.3f ms for %zu %s (%.4g million a second)\n", 1e3 * each,
-           sample->options.size, sample->about->unit, 1e-6 * sample->options.size / each);
+    printf("Each iteration:       %.3f ms for %.0f %s (%.1f million a second)\n", 1e3 * each,
+           sample->work, sample->work_unit, 1e-6 * sample->work / each);
 }
 
 int sample_close(Sample *sample, bool correct)
@@ -110,6 +112,13 @@ void sample_launch(const Sample *sample, cl_kernel kernel, size_t items, const s
           "clEnqueueNDRangeKernel");
 }
 
+void sample_launch_2d(const Sample *sample, cl_kernel kernel, size_t width, size_t height)
+{
+    size_t items[2] = {width, height};
+    check(clEnqueueNDRangeKernel(sample->queue, kernel, 2, NULL, items, NULL, 0, NULL, NULL),
+          "clEnqueueNDRangeKernel");
+}
+
 void sample_read(const Sample *sample, cl_mem buffer, size_t bytes, void *destination)
 {
     check(clEnqueueReadBuffer(sample->queue, buffer, CL_TRUE, 0, bytes, destination, 0, NULL, NULL),
@@ -137,6 +146,11 @@ uint32_t sample_random(void)
 {
     static unsigned short state[3] = {1, 2, 3};
     return (uint32_t)jrand48(state);
+}
+
+float sample_random_float(void)
+{
+    return (float)(sample_random() >> 8) * 0x1p-23f - 1;
 }
 
 void check(cl_int status, const char *call)

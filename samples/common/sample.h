@@ -1,6 +1,6 @@
 /* What the samples share: their flags, the choice of a device, building the kernels, and the
  * report. Any failure ends the program with a message. The exit status is 0 on success, 1 for a
- * wrong result or an unsuitable device, and 2 for bad usage. */
+ * wrong result or an unsuitable device, and 2 for bad usage or unreadable input. */
 #ifndef SAMPLES_COMMON_SAMPLE_H
 #define SAMPLES_COMMON_SAMPLE_H
 
@@ -9,17 +9,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum Need { NEED_NOTHING, NEED_PIPES, NEED_SVM, NEED_DEVICE_ENQUEUE } Need;
+typedef enum Need { NEED_NOTHING, NEED_IMAGES, NEED_PIPES, NEED_SVM, NEED_DEVICE_ENQUEUE } Need;
 
 typedef struct About {
     const char *summary;
     const char *unit; /* what -x counts */
     size_t default_size;
+    size_t largest_size; /* 0 for the usual limit */
     Need need;
     const char *build_options;
+    const char *output; /* the PNG file that the sample writes, unless -o names another */
+    bool takes_input;   /* a PNG file, with --from */
 } About;
 
-enum { ANY_INDEX = -1 };
+enum { ANY_INDEX = -1, BAD_USAGE = 2 };
 
 typedef struct Options {
     cl_device_type type;
@@ -27,6 +30,7 @@ typedef struct Options {
     bool quiet, verify, timing;
     unsigned iterations;
     size_t size;
+    const char *input, *output;
 } Options;
 
 typedef struct Sample {
@@ -36,6 +40,8 @@ typedef struct Sample {
     cl_context context;
     cl_command_queue queue;
     cl_program program;
+    double work; /* of one iteration, for the rate that -t prints; at first, the size */
+    const char *work_unit;
     unsigned runs;
     double opened_at, timed_from, timed_until; /* in seconds */
 } Sample;
@@ -64,6 +70,10 @@ cl_kernel sample_kernel(const Sample *sample, const char *name);
 cl_mem sample_buffer(const Sample *sample, size_t bytes, const void *content);
 
 void sample_launch(const Sample *sample, cl_kernel kernel, size_t items, const size_t *group_size);
+
+/* One work-item for each pixel, in groups of the device's choice. */
+void sample_launch_2d(const Sample *sample, cl_kernel kernel, size_t width, size_t height);
+
 void sample_read(const Sample *sample, cl_mem buffer, size_t bytes, void *destination);
 
 /* Prints, except under -q. */
@@ -75,6 +85,9 @@ void *sample_allocate(size_t count, size_t element_size) __attribute__((returns_
 
 /* The same sequence in every run. */
 uint32_t sample_random(void);
+
+/* From the same sequence, between -1 and 1. */
+float sample_random_float(void);
 
 /* Ends the program unless an OpenCL call succeeded. */
 void check(cl_int status, const char *call);

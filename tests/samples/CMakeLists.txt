@@ -1,2 +1,15 @@
-cleat_test(run COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/test_samples.py
-    ${CMAKE_SIZEOF_VOID_P})
+function(sample_test name)
+    cleat_test(${name} COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py ${ARGN})
+endfunction()
+
+sample_test(samples ${CMAKE_SIZEOF_VOID_P})
+if(TARGET mandelbrot)
+    sample_test(pictures)
+endif()
+if(TARGET mpi-primes)
+    sample_test(ranks)
+endif()
+# Its device without features is the stub driver of the doctor's tests.
+if(NOT CLEAT_PREBUILT)
+    sample_test(unsuitable_device)
+endif()

@@ -1,25 +1,20 @@
 """The samples, run as a user runs them. The first argument is the pointer size in bytes."""
-import os
-import subprocess
 import sys
 import tempfile
 import unittest
-from pathlib import Path
 
-FOLDER = Path(os.environ["BUILD_DIR"], "samples")
-SAMPLES = ["reduction", "simple-pipe", "svm-tree", "device-enqueue"]
+from sample_run import FOLDER, run
+
+# For each, a size that fills no whole number of work-groups.
+ODD_SIZES = {"vector-add": 4099, "reduction": 4099, "matrix-multiply": 37, "n-body": 131,
+             "simple-pipe": 4099, "svm-tree": 4099, "device-enqueue": 4099}
 POINTER_BYTES = int(sys.argv.pop(1))
-
-
-def run(name, flags, **variables):
-    return subprocess.run([FOLDER / name, *flags.split()], text=True, capture_output=True,
-                          env=dict(os.environ, **variables))
 
 
 class Samples(unittest.TestCase):
     def test_each_verifies_at_any_size(self):
-        for name in SAMPLES:
-            for size in "", "-x 1", "-x 4099 -i 3":
+        for name, odd in ODD_SIZES.items():
+            for size in "", "-x 1", f"-x {odd} -i 3":
                 with self.subTest(name=name, size=size):
                     done = run(name, "--device cpu -q -e " + size)
                     self.assertEqual((done.stdout, done.stderr), ("Passed!\n", ""))
@@ -42,11 +37,17 @@ class Samples(unittest.TestCase):
     def test_bad_usage_is_named(self):
         for flags, cause in [("-x 0", "-x takes a whole number from 1"), ("-i 2x", "not '2x'"),
                              ("--device fpga", "cpu or gpu"), ("extra", "unexpected argument"),
-                             ("-z", "--help")]:
+                             ("-z", "--help"), ("-o a.png", "does not take -o")]:
             with self.subTest(flags):
                 done = run("reduction", flags)
                 self.assertEqual(done.returncode, 2)
                 self.assertIn(cause, done.stderr)
+
+    def test_a_size_is_bounded_by_what_it_counts(self):
+        self.assertIn("from 1 to 8192", run("matrix-multiply", "-x 65536").stderr)
+
+    def test_the_rate_counts_the_work_and_not_the_size(self):
+        self.assertIn("for 27000 multiply-adds", run("matrix-multiply", "-t -x 30").stdout)
 
     def test_a_missing_device_points_to_one_that_works(self):
         done = run("simple-pipe", "-p 7")
