@@ -16,6 +16,7 @@ from mpmath import mp  # type: ignore
 mp.prec = 320
 Real = Any  # an mpmath number
 DIGITS = {"float": 24, "double": 53}
+QUADRANT_BITS = 20  # in a range reduction without a fused multiply-add
 
 
 class Fit(NamedTuple):
@@ -131,14 +132,12 @@ def print_parts(name: str, value: Real, kind: str, spare_bits: list[int]) -> Non
         value -= part
 
 
-def print_constants(kind: str, exponent_bits: int, quadrant_bits: int, words: int) -> None:
+def print_constants(kind: str, exponent_bits: int, words: int) -> None:
     print()
     print_parts("LN2", mp.ln2, kind, [exponent_bits, 0])
     print_parts("LOG10_2", mp.log10(2), kind, [exponent_bits, 0])
     print_parts("THIRD", mp.mpf(1) / 3, kind, [0, 0])
     print_parts("HALF_PI", mp.pi / 2, kind, [0, 0, 0])
-    print_parts("SHORT_HALF_PI", mp.pi / 2, kind, [quadrant_bits] * 3 + [0])
-    print(f"#define SHORT_HALF_PI_LIMIT_{kind} {literal(2**quadrant_bits, kind)}")
 
     width, word = (32, "uint") if kind == "float" else (64, "ulong")
     with mp.workprec(width * (words + 1)):
@@ -160,8 +159,10 @@ def main() -> None:
     print("/* Printed by ../coefficients.py. Do not edit. */")
     print("#ifndef CLEAT_BUILTINS_MATH_COEFFICIENTS_H\n#define CLEAT_BUILTINS_MATH_COEFFICIENTS_H")
     print('\n#include "builtins/math/arithmetic.h"')
-    print_constants("float", exponent_bits=8, quadrant_bits=8, words=8)
-    print_constants("double", exponent_bits=11, quadrant_bits=20, words=20)
+    print_constants("float", exponent_bits=8, words=8)
+    print_constants("double", exponent_bits=11, words=20)
+    print(f"\n#define SHORT_HALF_PI_LIMIT {literal(2**QUADRANT_BITS, 'float')}")
+    print_parts("SHORT_HALF_PI", mp.pi / 2, "double", [QUADRANT_BITS] * 3 + [0])
     for fit in FITS:
         for kind in fit.terms:
             print_polynomial(fit, kind)

@@ -22,6 +22,10 @@
 /* Calls of it stay calls until a kernel is compiled, which keeps the library small. */
 #define UNEXPANDED __attribute__((overloadable))
 
+/* For a long path that ordinary arguments never take. A kernel keeps one scalar copy of it, so it
+ * should not be static, and can use no primitive and no private array. */
+#define COLD __attribute__((overloadable, cold, noinline, const))
+
 #define RARELY(condition) __builtin_expect(condition, false)
 #define AS(type, value) __builtin_astype(value, type)
 #define MIN __builtin_elementwise_min

@@ -13,11 +13,6 @@
 #define HALF_PI_1_float (0x1.921fb6p+0f)
 #define HALF_PI_2_float (-0x1.777a5cp-25f)
 #define HALF_PI_3_float (-0x1.ee59dap-50f)
-#define SHORT_HALF_PI_1_float (0x1.922p+0f)
-#define SHORT_HALF_PI_2_float (-0x1.2aeep-18f)
-#define SHORT_HALF_PI_3_float (-0x1.e974p-35f)
-#define SHORT_HALF_PI_4_float (0x1.1a6264p-54f)
-#define SHORT_HALF_PI_LIMIT_float 0x1p+8f
 
 /* The bits of 2 / pi, starting with one word before the point. */
 static constant uint two_over_pi_float[] = {0x00000000, 0xA2F9836E, 0x4E441529, 0xFC2757D1,
@@ -32,11 +27,6 @@ static constant uint two_over_pi_float[] = {0x00000000, 0xA2F9836E, 0x4E441529, 
 #define HALF_PI_1_double (0x1.921fb54442d18p+0)
 #define HALF_PI_2_double (0x1.1a62633145c07p-54)
 #define HALF_PI_3_double (-0x1.f1976b7ed8fbcp-110)
-#define SHORT_HALF_PI_1_double (0x1.921fb544p+0)
-#define SHORT_HALF_PI_2_double (0x1.0b4611a6p-34)
-#define SHORT_HALF_PI_3_double (0x1.3198a2ep-69)
-#define SHORT_HALF_PI_4_double (0x1.b839a252049c1p-104)
-#define SHORT_HALF_PI_LIMIT_double 0x1p+20
 
 /* The bits of 2 / pi, starting with one word before the point. */
 static constant ulong two_over_pi_double[] = {
@@ -45,6 +35,12 @@ static constant ulong two_over_pi_double[] = {
     0xE88235F52EBB4484, 0xE99C7026B45F7E41, 0x3991D639835339F4, 0x9C845F8BBDF9283B,
     0x1FF897FFDE05980F, 0xEF2F118B5A0A6D1F, 0x6D367ECF27CB09B7, 0x4F463F669E5FEA2D,
     0x7527BAC7EBE5F17B, 0x3D0739F78A5292EA, 0x6BFB5FB11F8D5D08, 0x56033046FC7B6BAB};
+
+#define SHORT_HALF_PI_LIMIT 0x1p+20f
+#define SHORT_HALF_PI_1_double (0x1.921fb544p+0)
+#define SHORT_HALF_PI_2_double (0x1.0b4611a6p-34)
+#define SHORT_HALF_PI_3_double (0x1.3198a2ep-69)
+#define SHORT_HALF_PI_4_double (0x1.b839a252049c1p-104)
 
 /* (e^x - 1) / x, from -0.347 to 0.347. Error 2^-28.0. */
 HELPER float exp_polynomial(float x)

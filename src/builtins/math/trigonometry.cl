@@ -18,8 +18,9 @@ HELPER U two_over_pi_from(U position)
 }
 
 /* Payne and Hanek's reduction: multiplies the digits of `size` by the three words of 2 / pi that
- * reach from the quadrant down past the worst cancellation that a number of this type can have. */
-HELPER Angle reduce_large(T size)
+ * reach from the quadrant down past the worst cancellation that a number of this type can have.
+ * Gives the bits of an Angle. */
+COLD WITH_LANES(U, 2) __reduce_large_angle(T size)
 {
     U digits = (AS(U, size) & FRACTION_MASK) | (FRACTION_MASK + 1);
     U position = (AS(U, size) >> FRACTION_BITS) - (BIAS + FRACTION_BITS + 2 - BITS);
@@ -36,7 +37,7 @@ HELPER Angle reduce_large(T size)
     T tail = multiply_add((T)(S)low, POWER_OF_TWO(-BITS), (T)(units - (S)head));
     T small = multiply_add(head, CONSTANT(HALF_PI_2), tail * CONSTANT(HALF_PI_1));
     T rest = multiply_add(head, CONSTANT(HALF_PI_1), small) * POWER_OF_TWO(2 - BITS);
-    return (Angle){quadrant, rest + (size - size)};
+    return (WITH_LANES(U, 2))(quadrant, AS(U, rest + (size - size)));
 }
 
 /* For a size that is not negative. */
@@ -44,20 +45,26 @@ HELPER Angle reduce(T size)
 {
     T rounded = multiply_add(size, (T)M_2_PI, ROUNDER);
     T n = rounded - ROUNDER;
-    T rest, limit;
+    T rest;
     if (__cleat_has_fma()) {
         rest = FMA(n, -CONSTANT(HALF_PI_1), size);
         rest = FMA(n, -CONSTANT(HALF_PI_2), rest);
         rest = FMA(n, -CONSTANT(HALF_PI_3), rest);
-        limit = BITS == 32 ? 0x1p17f : 0x1p40f;
+    } else if (BITS == 32) {
+        rest = size - n * SHORT_HALF_PI_1_double -
+               n * (SHORT_HALF_PI_2_double + SHORT_HALF_PI_3_double);
     } else {
-        rest = size - n * CONSTANT(SHORT_HALF_PI_1) - n * CONSTANT(SHORT_HALF_PI_2);
-        Pair sum = exact_sum(rest, n * -CONSTANT(SHORT_HALF_PI_3));
-        rest = sum.high + (sum.low - n * CONSTANT(SHORT_HALF_PI_4));
-        limit = CONSTANT(SHORT_HALF_PI_LIMIT);
+        rest = size - n * SHORT_HALF_PI_1_double - n * SHORT_HALF_PI_2_double;
+        Pair sum = exact_sum(rest, (T)(n * -SHORT_HALF_PI_3_double));
+        rest = sum.high + (sum.low - n * SHORT_HALF_PI_4_double);
     }
-    if (RARELY(size > limit))
-        return reduce_large(size);
+
+    T double_limit = __cleat_has_fma() ? 0x1p40f : SHORT_HALF_PI_LIMIT;
+    T limit = BITS == 32 ? 0x1p17f : double_limit;
+    if (RARELY(size > limit)) {
+        WITH_LANES(U, 2) bits = __reduce_large_angle(size);
+        return (Angle){bits.x, AS(T, bits.y)};
+    }
     return (Angle){AS(U, rounded), rest};
 }
 
