@@ -41,6 +41,10 @@ static const char *const fixed_arguments[] = {
     "-D__ROUNDING_MODE__=rte",
 };
 
+/* Errors to Clang, but warnings to the compilers that many kernels were written for. */
+static const char *const tolerated_faults[] = {"implicit-int", "incompatible-pointer-types",
+                                               "int-conversion", "return-mismatch"};
+
 __attribute__((format(printf, 2, 3))) static void add(Arguments *arguments, const char *format, ...)
 {
     Text word = {0};
@@ -85,6 +89,17 @@ static void add_features(Arguments *arguments, const Request *request)
         add(arguments, "-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", MAX_GLOBAL_VARIABLE_BYTES);
 }
 
+/* These would outweigh the application's -Werror, wherever it stands. */
+static void add_tolerance(Arguments *arguments, const Request *request)
+{
+    FOR_EACH (option, &request->clang_options) {
+        if (strcmp(*option, "-Werror") == 0)
+            return;
+    }
+    for (size_t index = 0; index < COUNT_OF(tolerated_faults); index++)
+        add(arguments, "-Wno-error=%s", tolerated_faults[index]);
+}
+
 static Arguments arguments_for(const Request *request)
 {
     Arguments arguments = {0};
@@ -93,6 +108,7 @@ static Arguments arguments_for(const Request *request)
         add(&arguments, "%s", fixed_arguments[index]);
     add_language(&arguments, request->language_version);
     add_features(&arguments, request);
+    add_tolerance(&arguments, request);
     if (request->flags & BUILD_DEBUG_INFO) {
         add(&arguments, "-debug-info-kind=limited");
         add(&arguments, "-dwarf-version=4");

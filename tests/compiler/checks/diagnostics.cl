@@ -23,3 +23,11 @@ kernel void k(global int *out)
 #ifdef OTHER_VENDOR
 #pragma OPENCL EXTENSION cl_amd_media_ops : enable
 #endif
+
+// RUN(OLD): -DOLD_C
+// OLD: warning: incompatible pointer types
+// FAIL(OLDSTRICT): -DOLD_C -Werror
+// OLDSTRICT: error: incompatible pointer types
+#ifdef OLD_C
+global float *as_floats(global int *numbers) { return numbers; }
+#endif
