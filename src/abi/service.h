@@ -49,6 +49,10 @@ typedef struct FiberCall {
     ServiceWord count;
 } FiberCall;
 
+/* Joins the flags of an EnqueueCall under -cl-uniform-work-group-size. Program binaries store it.
+ */
+enum { ENQUEUE_UNIFORM_GROUPS = 1 << 16 };
+
 /* A block is compiled as a kernel of its own, in its parent's shared object. Its argument block
  * holds the address of a copy of the block literal, then the offset of each local argument: one
  * word each. */

@@ -18,6 +18,13 @@ static inline bool range_is_empty(const Range *range)
     return range->global[0] == 0 || range->global[1] == 0 || range->global[2] == 0;
 }
 
+/* Whether the local size, which must not be 0, divides the global size. */
+static inline bool range_is_uniform(const Range *range)
+{
+    return range->global[0] % range->local[0] == 0 && range->global[1] % range->local[1] == 0 &&
+           range->global[2] % range->local[2] == 0;
+}
+
 /* The work-items in a whole group, or SIZE_MAX if there are too many to count. */
 size_t range_group_size(const Range *range);
 

@@ -44,7 +44,9 @@ static bool read_range(const Device *device, const EnqueueCall *call, Range *ran
     if (range->local[0] == 0)
         device->hooks->choose_local_size(device, device->traits.max_group_size, range);
     size_t group_size = range_group_size(range);
-    return group_size != 0 && group_size <= device->traits.max_group_size && range_fits(range);
+    if (group_size == 0 || group_size > device->traits.max_group_size || !range_fits(range))
+        return false;
+    return (call->flags & ENQUEUE_UNIFORM_GROUPS) == 0 || range_is_uniform(range);
 }
 
 static bool place_local_arguments(const Device *device, const EnqueueCall *call, Launch *launch,

@@ -15,10 +15,10 @@ static cl_command_queue make_default_queue(cl_uint size)
 }
 
 /* Runs one work-item of a kernel that takes a buffer of results, and returns its final status. */
-static cl_int run_parent(const char *source, cl_uint queue_size, cl_int results[RESULTS])
+static cl_int run_parent_with(const char *source, const char *options, cl_int results[RESULTS])
 {
-    cl_command_queue queue = make_default_queue(queue_size);
-    cl_kernel kernel = build_kernel(source, "-cl-std=CL2.0 -g");
+    cl_command_queue queue = make_default_queue(1 << 14);
+    cl_kernel kernel = build_kernel(source, options);
     cl_mem buffer = make_buffer(RESULTS * sizeof *results, NULL);
     set_argument(kernel, 0, buffer);
     cl_event event = NULL;
@@ -31,6 +31,11 @@ static cl_int run_parent(const char *source, cl_uint queue_size, cl_int results[
     clReleaseMemObject(buffer);
     clReleaseCommandQueue(queue);
     return status;
+}
+
+static cl_int run_parent(const char *source, cl_int results[RESULTS])
+{
+    return run_parent_with(source, "-cl-std=CL2.0 -g", results);
 }
 
 static void there_is_one_default_queue_and_the_host_cannot_use_it(void **state)
@@ -66,7 +71,7 @@ static void a_parent_completes_after_a_deep_line_of_descendants(void **state)
                    "                       ndrange_1D(1), ^{ descend(out, left - 1); });\n"
                    "}\n"
                    "kernel void parent(global int *out) { descend(out, 20000); }",
-                   1 << 14, results));
+                   results));
     assert_int_equal(results[0], 20000);
 }
 
@@ -96,7 +101,7 @@ static void events_order_children_that_have_local_memory(void **state)
         "    release_event(summed);\n"
         "    out[2] = is_valid_event(summed), out[3] = is_valid_event(marker);\n"
         "}",
-        1 << 14, results));
+        results));
     assert_memory_equal(results, ((cl_int[]){6050, 12100, 0, 1}), sizeof results);
 }
 
@@ -112,7 +117,7 @@ static void a_failed_child_fails_its_parent(void **state)
             "                   1, &gate, NULL, ^{ *out = 1; });\n"
             "    set_user_event_status(gate, -5);\n"
             "}",
-            1 << 14, results) < 0);
+            results) < 0);
     assert_int_equal(results[0], 0);
 }
 
@@ -128,7 +133,7 @@ static void a_full_queue_refuses_and_runs_what_it_took(void **state)
         "        out[1]++;\n"
         "    out[2] = result == CLK_DEVICE_QUEUE_FULL;\n"
         "}",
-        1 << 14, results));
+        results));
     assert_in_range(results[1], 100, 1 << 14);
     assert_int_equal(results[0], results[1]);
     assert_true(results[2]);
@@ -149,11 +154,38 @@ static void events_run_out_and_come_back(void **state)
                    "    release_event(last);\n"
                    "    out[2] = is_valid_event(create_user_event());\n"
                    "}",
-                   1 << 14, results));
+                   results));
     cl_int limit = 0;
     assert_ok(clGetDeviceInfo(fixture.device, CL_DEVICE_MAX_ON_DEVICE_EVENTS, sizeof limit, &limit,
                               NULL));
     assert_memory_equal(results, ((cl_int[]){limit, 1, 1, 0}), sizeof results);
+}
+
+static void only_a_debug_build_is_told_why_an_enqueue_failed(void **state)
+{
+    (void)state;
+    static const char source[] =
+        "kernel void parent(global int *out) {\n"
+        "    queue_t queue = get_default_queue();\n"
+        "    clk_event_t event;\n"
+        "    out[0] = enqueue_kernel(queue, 0, ndrange_1D(10, 4), ^{ out[3] = 1; });\n"
+        "    out[1] = enqueue_kernel(queue, 0, ndrange_1D(1), ^(local void *p) {}, 0u);\n"
+        "    out[2] = enqueue_marker(queue, 0, NULL, &event);\n"
+        "}";
+    enum { FAILURE = -101, BAD_RANGE = -160, BAD_SIZE = -51, BAD_LIST = -57 };
+    static const struct {
+        const char *options;
+        cl_int results[RESULTS];
+    } builds[] = {
+        {"-cl-std=CL2.0", {0, FAILURE, FAILURE, 1}},
+        {"-cl-std=CL2.0 -cl-uniform-work-group-size", {FAILURE, FAILURE, FAILURE, 0}},
+        {"-cl-std=CL2.0 -cl-uniform-work-group-size -g", {BAD_RANGE, BAD_SIZE, BAD_LIST, 0}},
+    };
+    for (size_t index = 0; index < COUNT_OF(builds); index++) {
+        cl_int results[RESULTS];
+        assert_ok(run_parent_with(source, builds[index].options, results));
+        assert_memory_equal(results, builds[index].results, sizeof results);
+    }
 }
 
 int main(void)
@@ -165,6 +197,7 @@ int main(void)
         cmocka_unit_test(a_failed_child_fails_its_parent),
         cmocka_unit_test(a_full_queue_refuses_and_runs_what_it_took),
         cmocka_unit_test(events_run_out_and_come_back),
+        cmocka_unit_test(only_a_debug_build_is_told_why_an_enqueue_failed),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

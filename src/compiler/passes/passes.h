@@ -17,6 +17,7 @@
 /* On each object. `flags` are BuildFlag bits. */
 void prepare_object(LLVMModuleRef module, uint32_t flags);
 void hide_blocks(LLVMModuleRef module);
+void apply_enqueue_options(LLVMModuleRef module, uint32_t flags);
 
 /* On a whole program. What these leave is stored in program binaries. */
 bool match_calls(LLVMModuleRef module, Text *log);

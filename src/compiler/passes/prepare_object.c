@@ -11,6 +11,7 @@
 void prepare_object(LLVMModuleRef module, uint32_t flags)
 {
     hide_blocks(module);
+    apply_enqueue_options(module, flags);
     FOR_FUNCTIONS (function, module) {
         if (LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
             LLVMSetLinkage(function, LLVMInternalLinkage);
