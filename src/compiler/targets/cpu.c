@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "compiler/bridge/emit.h"
+#include "compiler/targets/cpu_dump.h"
 #include "compiler/targets/cpu_lower.h"
 #include "compiler/targets/cpu_tiles.h"
 
@@ -195,6 +196,11 @@ bool cpu_compile(const CpuJob *job, Text *code, Text *report, Text *log)
     LLVMTargetMachineRef machine =
         create_machine(job, job->optimize && LLVMGetSubprogram(job->kernel) == NULL);
     retarget(job, machine);
+    Text name = {0};
+    text_add(&name, ir_name(job->kernel));
+    Text own_report = {0};
+    if (report == NULL && dump_is_wanted())
+        report = &own_report;
 
     PlanRequest request = {.kernel = job->kernel,
                            .variant = job->variant,
@@ -218,7 +224,11 @@ bool cpu_compile(const CpuJob *job, Text *code, Text *report, Text *log)
     bool made = ir_verify(module, log);
     if (made)
         optimize(module, job, &plan, machine);
+    if (made && dump_is_wanted())
+        made = dump_kernel(text_string(&name), report, module, log);
     made = made && emit(module, machine, job->output, code, log);
+    text_free(&own_report);
+    text_free(&name);
     plan_free(&plan);
     LLVMDisposeTargetMachine(machine);
     return made;
