@@ -72,6 +72,29 @@ const Feature features[] = {
 
 const size_t feature_count = COUNT_OF(features);
 
+_Static_assert(COUNT_OF(features) <= 8 * sizeof(FeatureSet), "a FeatureSet needs another word");
+
+void feature_set_add(FeatureSet *set, const Feature *feature)
+{
+    size_t index = (size_t)(feature - features);
+    set->words[index / 64] |= (uint64_t)1 << index % 64;
+}
+
+bool feature_set_has(const FeatureSet *set, const Feature *feature)
+{
+    size_t index = (size_t)(feature - features);
+    return (set->words[index / 64] >> index % 64 & 1) != 0;
+}
+
+const Feature *feature_find(const char *name)
+{
+    for (size_t index = 0; index < feature_count; index++) {
+        if (strcmp(features[index].name, name) == 0)
+            return &features[index];
+    }
+    return NULL;
+}
+
 bool feature_is_offered(const Feature *feature, DeviceKind device, bool has_translator)
 {
     return (feature->devices >> device & 1) != 0 &&
@@ -80,9 +103,6 @@ bool feature_is_offered(const Feature *feature, DeviceKind device, bool has_tran
 
 bool device_kind_offers(DeviceKind device, const char *name)
 {
-    for (size_t index = 0; index < feature_count; index++) {
-        if (strcmp(features[index].name, name) == 0)
-            return feature_is_offered(&features[index], device, false);
-    }
-    return false;
+    const Feature *feature = feature_find(name);
+    return feature != NULL && feature_is_offered(feature, device, false);
 }

@@ -27,6 +27,17 @@ typedef struct Feature {
 extern const Feature features[];
 extern const size_t feature_count;
 
+/* Bit N stands for features[N]. A zeroed set is empty. */
+typedef struct FeatureSet {
+    uint64_t words[2];
+} FeatureSet;
+
+void feature_set_add(FeatureSet *set, const Feature *feature);
+bool feature_set_has(const FeatureSet *set, const Feature *feature);
+
+/* NULL if no kind of device has it. */
+const Feature *feature_find(const char *name);
+
 bool feature_is_offered(const Feature *feature, DeviceKind device, bool has_translator);
 
 /* For a feature that needs no translator. */

@@ -18,6 +18,8 @@ static void encode_target(const Target *target, Text *wire)
     wire_put_u32(wire, target->cpu.width);
     wire_put_u32(wire, target->cuda_sm);
     wire_put_u32(wire, target->cuda_ptx);
+    for (size_t word = 0; word < COUNT_OF(target->withheld.words); word++)
+        wire_put_u64(wire, target->withheld.words[word]);
 }
 
 static void decode_target(WireReader *reader, Target *target)
@@ -29,6 +31,8 @@ static void decode_target(WireReader *reader, Target *target)
     target->cpu.width = wire_get_u32(reader);
     target->cuda_sm = wire_get_u32(reader);
     target->cuda_ptx = wire_get_u32(reader);
+    for (size_t word = 0; word < COUNT_OF(target->withheld.words); word++)
+        target->withheld.words[word] = wire_get_u64(reader);
     if (target->cpu.pointer_bits != 32 && target->cpu.pointer_bits != 64)
         reader->failed = true;
 }

@@ -19,11 +19,25 @@ enum { COMPILER_SOCKET = 0, MAX_MESSAGE_BYTES = 1 << 30 };
 /* The device to compile for. Its macros follow from `kind`, by abi/features.h. */
 typedef struct Target {
     uint32_t kind;           /* a DeviceKind */
-    uint32_t opencl_version; /* the value of __OPENCL_VERSION__: 300 or 310 */
+    uint32_t opencl_version; /* the value of __OPENCL_VERSION__, such as 300 */
     CpuTarget cpu;           /* its pointer_bits holds for every kind */
     uint32_t cuda_sm;        /* 90 for sm_90 */
     uint32_t cuda_ptx;       /* the newest PTX that the CUDA driver reads: 80 for 8.0 */
+    FeatureSet withheld;     /* what the kind has, but a mimicked device lacks */
 } Target;
+
+static inline bool target_has(const Target *target, const Feature *feature, bool has_translator)
+{
+    return feature_is_offered(feature, target->kind, has_translator) &&
+           !feature_set_has(&target->withheld, feature);
+}
+
+/* For a feature that needs no translator. */
+static inline bool target_offers(const Target *target, const char *name)
+{
+    return device_kind_offers(target->kind, name) &&
+           !feature_set_has(&target->withheld, feature_find(name));
+}
 
 typedef enum RequestKind {
     REQUEST_SOURCE, /* OpenCL C to a module */

@@ -3,10 +3,13 @@
 
 #include "api/answer.h"
 #include "api/memory.h"
+#include "api/mimic_limits.h"
 #include "core/refuse.h"
 
 static cl_int check_buffer_size(Context *context, size_t size, const void *host_pointer)
 {
+    if (mimic_check_allocation(context, CL_INVALID_BUFFER_SIZE, size) != CL_SUCCESS)
+        return CL_INVALID_BUFFER_SIZE;
     if (size == 0 || size > context_max_allocation(context))
         return refuse(context, CL_INVALID_BUFFER_SIZE, "a buffer has 1 to %llu bytes, not %zu",
                       (unsigned long long)context_max_allocation(context), size);
@@ -61,6 +64,8 @@ static cl_int check_sub_buffer(const Memory *parent, cl_mem_flags *flags,
         status = inherit_flags(parent, flags);
     if (status == CL_SUCCESS)
         status = check_span(parent, region->origin, region->size);
+    if (status == CL_SUCCESS)
+        status = mimic_check_sub_buffer(context, region->origin);
     if (status != CL_SUCCESS)
         return status;
     if (region->size == 0)

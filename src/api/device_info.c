@@ -1,9 +1,12 @@
 /* clGetDeviceInfo. Most answers are rows of two tables: what is the same for every device that has
  * a feature, and what the back end found out. */
+#include "api/device_info.h"
+
 #include <limits.h>
 
 #include "abi/kernel.h"
 #include "api/extensions.h"
+#include "api/mimic.h"
 #include "api/platform.h"
 #include "api/sub_device.h"
 #include "base/digest.h"
@@ -206,50 +209,58 @@ static cl_int answer_driver_uuid(const Query *query)
     return answer_bytes(query, &digest, CL_UUID_SIZE_KHR);
 }
 
+cl_int answer_device_query(const Query *query, const Device *device)
+{
+    static const cl_device_integer_dot_product_acceleration_properties_khr none_accelerated;
+    size_t group_size = device->traits.max_group_size;
+    switch (query->name) {
+    case CL_DEVICE_NAME:
+        return answer_string(query, device->traits.name);
+    case CL_DEVICE_VENDOR:
+        return answer_string(query, device->traits.vendor);
+    case CL_DEVICE_PLATFORM:
+        return answer_pointer(query, &platform);
+    case CL_DEVICE_VERSION:
+        return answer_version(query, device->target.opencl_version);
+    case CL_DEVICE_NUMERIC_VERSION:
+        return answer_uint(query, numeric_version(device->target.opencl_version));
+    case CL_DRIVER_UUID_KHR:
+        return answer_driver_uuid(query);
+    case CL_DEVICE_EXTENSIONS:
+        return answer_extension_names(query, &device->root, 1);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+        return answer_extension_versions(query, &device->root, 1);
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY:
+        return answer_uint(query, device->hooks->clock_rate(device));
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+        return answer_bytes(query, (size_t[]){group_size, group_size, group_size},
+                            3 * sizeof(size_t));
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+        return answer_uint(query, (cl_uint)(group_size / device->traits.sub_group_size));
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
+        return answer_bytes(query, &none_accelerated, sizeof none_accelerated);
+    case CL_DEVICE_REFERENCE_COUNT:
+        return answer_uint(query, object_references(device));
+    case CL_DEVICE_PARENT_DEVICE:
+        return answer_pointer(query, device->parent);
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
+    case CL_DEVICE_PARTITION_PROPERTIES:
+    case CL_DEVICE_PARTITION_TYPE:
+        return answer_partition_query(query, device);
+    default:
+        return answer_from_tables(query, device);
+    }
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t capacity, void *value,
                        size_t *size_ret)
 {
     if (!object_is(device, OBJECT_DEVICE))
         return refuse_handle(device, OBJECT_DEVICE);
-    static const cl_device_integer_dot_product_acceleration_properties_khr none_accelerated;
-    size_t group_size = device->traits.max_group_size;
     Query query = {NULL, name, capacity, value, size_ret};
-    switch (name) {
-    case CL_DEVICE_NAME:
-        return answer_string(&query, device->traits.name);
-    case CL_DEVICE_VENDOR:
-        return answer_string(&query, device->traits.vendor);
-    case CL_DEVICE_PLATFORM:
-        return answer_pointer(&query, &platform);
-    case CL_DEVICE_VERSION:
-        return answer_version(&query, &device->target);
-    case CL_DEVICE_NUMERIC_VERSION:
-        return answer_uint(&query, target_version(&device->target));
-    case CL_DRIVER_UUID_KHR:
-        return answer_driver_uuid(&query);
-    case CL_DEVICE_EXTENSIONS:
-        return answer_extension_names(&query, &device, 1);
-    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-        return answer_extension_versions(&query, &device, 1);
-    case CL_DEVICE_MAX_CLOCK_FREQUENCY:
-        return answer_uint(&query, device->hooks->clock_rate(device));
-    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-        return answer_bytes(&query, (size_t[]){group_size, group_size, group_size},
-                            3 * sizeof(size_t));
-    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
-        return answer_uint(&query, (cl_uint)(group_size / device->traits.sub_group_size));
-    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
-    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
-        return answer_bytes(&query, &none_accelerated, sizeof none_accelerated);
-    case CL_DEVICE_REFERENCE_COUNT:
-        return answer_uint(&query, object_references(device));
-    case CL_DEVICE_PARENT_DEVICE:
-        return answer_pointer(&query, device->parent);
-    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
-    case CL_DEVICE_PARTITION_PROPERTIES:
-    case CL_DEVICE_PARTITION_TYPE:
-        return answer_partition_query(&query, device);
-    default:
-        return answer_from_tables(&query, device);
-    }
+    cl_int status = CL_SUCCESS;
+    if (is_mimicking() && mimic_answers(&query, &status))
+        return status;
+    return answer_device_query(&query, device);
 }

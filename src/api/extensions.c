@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "abi/features.h"
+#include "api/mimic.h"
 #include "core/refuse.h"
 #include "core/target.h"
 
@@ -73,13 +74,17 @@ enum { NEWEST_SPIRV_MINOR = 4 };
 
 bool device_offers(const Device *device, const char *name)
 {
-    return name == NULL || device_kind_offers(device->target.kind, name);
+    return name == NULL || target_offers(&device->target, name);
 }
 
-static bool all_offer(const Feature *feature, Device *const *devices, cl_uint count)
+static bool all_offer(const Query *query, const Feature *feature, Device *const *devices,
+                      cl_uint count)
 {
+    /* Loaders ask the platform for this one, which a mimicked device need not list. */
+    if (query->name < CL_DEVICE_TYPE && feature == feature_find("cl_khr_icd"))
+        return true;
     for (cl_uint index = 0; index < count; index++) {
-        if (!feature_is_offered(feature, devices[index]->target.kind, spirv_translator() != NULL))
+        if (!target_has(&devices[index]->target, feature, spirv_translator() != NULL))
             return false;
     }
     return true;
@@ -105,7 +110,7 @@ cl_int answer_extension_names(const Query *query, Device *const *devices, cl_uin
 {
     Text names = {0};
     for (const Feature *feature = features; feature != features + feature_count; feature++) {
-        if (feature->kind == FEATURE_OPENCL_C || !all_offer(feature, devices, count))
+        if (feature->kind == FEATURE_OPENCL_C || !all_offer(query, feature, devices, count))
             continue;
         text_add(&names, names.length > 0 ? " " : "");
         text_add(&names, feature->name);
@@ -119,7 +124,7 @@ static cl_int answer_feature_versions(const Query *query, Device *const *devices
     Text list = {0};
     for (const Feature *feature = features; feature != features + feature_count; feature++) {
         if ((feature->kind == FEATURE_OPENCL_C) == wants_language &&
-            all_offer(feature, devices, count))
+            all_offer(query, feature, devices, count))
             add_name_version(&list, feature->name, feature->version);
     }
     return answer_text(query, &list, false);
@@ -146,7 +151,8 @@ static cl_int answer_language_versions(const Query *query, const Device *device)
     for (size_t index = 0; index < COUNT_OF(versions); index++) {
         unsigned version = versions[index];
         if (version <= device->target.opencl_version &&
-            (version != 200 || has_opencl_c_2_0(device)))
+            (is_mimicking() ? profile_has_language(&mimic.profile, version)
+                            : version != 200 || has_opencl_c_2_0(device)))
             add_name_version(&list, "OpenCL C",
                              CL_MAKE_VERSION(version / 100, version / 10 % 10, 0));
     }
@@ -156,8 +162,10 @@ static cl_int answer_language_versions(const Query *query, const Device *device)
 static void list_spirv_versions(bool is_string, Text *list)
 {
     for (unsigned minor = 0; minor <= NEWEST_SPIRV_MINOR; minor++) {
+        if (!mimic_reads_spirv(minor))
+            continue;
         if (is_string)
-            text_format(list, "%sSPIR-V_1.%u", minor > 0 ? " " : "", minor);
+            text_format(list, "%sSPIR-V_1.%u", list->length > 0 ? " " : "", minor);
         else
             add_name_version(list, "SPIR-V", CL_MAKE_VERSION(1, minor, 0));
     }

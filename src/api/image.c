@@ -4,6 +4,7 @@
 #include "api/answer.h"
 #include "api/image_format.h"
 #include "api/memory.h"
+#include "api/mimic_limits.h"
 #include "core/refuse.h"
 #include "cpu/transfer.h"
 
@@ -26,7 +27,7 @@ static cl_int plan_sides(ImagePlan *plan, const cl_image_desc *description)
     sides[1] = kind->has_rows ? description->image_height : 1;
     sides[2] = kind->has_slices ? slices : 1;
     for (int axis = 0; axis < 3; axis++) {
-        if (sides[axis] == 0 || sides[axis] > kind->max_sides[axis])
+        if (sides[axis] == 0 || (sides[axis] > kind->max_sides[axis] && !is_mimicking()))
             return refuse(
                 plan->context, CL_INVALID_IMAGE_SIZE,
                 "the image is %zu x %zu x %zu, but its kind allows 1 x 1 x 1 to %zu x %zu x %zu",
@@ -57,8 +58,10 @@ static cl_int plan_pitches(ImagePlan *plan, size_t row_pitch, size_t slice_pitch
             plan->context, CL_INVALID_IMAGE_DESCRIPTOR,
             "a row pitch of %zu and a slice pitch of %zu do not suit %zu x %zu pixels of %zu bytes",
             row_pitch, slice_pitch, image->sides[0], image->sides[1], image->pixel_size);
-    if (overflows || __builtin_mul_overflow(image->slice_pitch, image->sides[2], &plan->size) ||
-        plan->size > context_max_allocation(plan->context))
+    overflows |= __builtin_mul_overflow(image->slice_pitch, image->sides[2], &plan->size);
+    if (mimic_check_allocation(plan->context, CL_INVALID_IMAGE_SIZE, plan->size) != CL_SUCCESS)
+        return CL_INVALID_IMAGE_SIZE;
+    if (overflows || plan->size > context_max_allocation(plan->context))
         return refuse(plan->context, CL_INVALID_IMAGE_SIZE,
                       "the image is larger than CL_DEVICE_MAX_MEM_ALLOC_SIZE");
     return CL_SUCCESS;
@@ -133,7 +136,9 @@ static cl_int plan_image(ImagePlan *plan, const cl_image_format *format,
     plan->image.format = *format;
     plan->image.pixel_size = image_channel_count(format->image_channel_order) *
                              image_channel_size(format->image_channel_data_type);
-    status = plan_sides(plan, description);
+    status = mimic_check_image(plan->context, format, description);
+    if (status == CL_SUCCESS)
+        status = plan_sides(plan, description);
     if (status != CL_SUCCESS)
         return status;
 

@@ -2,6 +2,7 @@
 #include "api/image_format.h"
 
 #include "api/memory.h"
+#include "api/mimic.h"
 #include "core/refuse.h"
 
 enum {
@@ -41,6 +42,9 @@ static bool is_defined(cl_channel_order order, cl_channel_type type)
 static bool is_supported(cl_channel_order order, cl_channel_type type, const ImageKind *kind)
 {
     bool is_flat = kind->has_rows && kind->type != CL_MEM_OBJECT_IMAGE3D;
+    if (order == CL_DEPTH && is_mimicking() && mimic.device->target.opencl_version / 100 != 2 &&
+        !target_offers(&mimic.device->target, "cl_khr_depth_images"))
+        return false;
     return image_format_is_supported(order, type) && (order != CL_DEPTH || is_flat);
 }
 
@@ -78,7 +82,8 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags,
     cl_uint count = 0;
     for (cl_channel_order order = CL_R; order <= CL_ABGR; order++) {
         for (cl_channel_type type = CL_SNORM_INT8; type <= CL_FLOAT; type++) {
-            if (!is_supported(order, type, kind))
+            if (!is_supported(order, type, kind) ||
+                (is_mimicking() && !mimic_number(CL_DEVICE_IMAGE_SUPPORT)))
                 continue;
             if (formats != NULL && count < capacity)
                 formats[count] = (cl_image_format){order, type};

@@ -1,6 +1,7 @@
 /* Entry points that set a kernel's arguments. A refused call leaves the argument as it was. */
 #include <string.h>
 
+#include "api/mimic_limits.h"
 #include "core/kernel.h"
 #include "core/memory.h"
 #include "core/queue.h"
@@ -208,7 +209,7 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void 
 {
     Assignment call = {.kernel = kernel, .index = arg_index};
     cl_int status = find_argument(&call);
-    if (call.argument == NULL)
+    if (call.argument == NULL || (status = mimic_check_svm(kernel->context, 0)) != CL_SUCCESS)
         return status;
     if (call.argument->kind != ARGUMENT_GLOBAL && call.argument->kind != ARGUMENT_CONSTANT)
         return refuse_assignment(&call, CL_INVALID_ARG_VALUE,

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/answer.h"
+#include "api/mimic.h"
 #include "core/kernel.h"
 #include "core/program.h"
 
@@ -108,6 +109,12 @@ static size_t smaller(size_t left, size_t right)
     return left < right ? left : right;
 }
 
+static size_t preferred_multiple(const Device *device)
+{
+    return is_mimicking() ? (size_t)mimic_number(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)
+                          : device->traits.sub_group_size;
+}
+
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info param_name, size_t param_value_size,
                                 void *param_value, size_t *param_value_size_ret)
@@ -128,7 +135,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
         return answer_ulong(&query, kernel_local_bytes(kernel, device));
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
         return answer_size(
-            &query, smaller(device->traits.sub_group_size, kernel_max_group_size(kernel, device)));
+            &query, smaller(preferred_multiple(device), kernel_max_group_size(kernel, device)));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
         return answer_ulong(&query, info->private_bytes);
     case CL_KERNEL_GLOBAL_WORK_SIZE:

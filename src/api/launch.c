@@ -1,4 +1,5 @@
 /* The entry points that launch kernels, and the checks on a range. */
+#include "api/mimic_limits.h"
 #include "api/order.h"
 #include "core/kernel.h"
 #include "core/refuse.h"
@@ -53,6 +54,8 @@ static void choose_local_size(const Kernel *kernel, const Device *device, Range 
         range->local[0] = info->required_sub_groups * device->traits.sub_group_size;
     } else {
         device->hooks->choose_local_size(device, kernel_max_group_size(kernel, device), range);
+        if (is_mimicking())
+            mimic_fit_local_size(range);
     }
 }
 
@@ -101,13 +104,16 @@ static cl_int plan_range(const Queue *queue, const Kernel *kernel, const RangeRe
     cl_int status = check_kernel(queue, kernel);
     if (status == CL_SUCCESS)
         status = read_global_range(queue->context, request, range);
-    if (status != CL_SUCCESS || range_is_empty(range))
+    if (status != CL_SUCCESS)
         return status;
+    if (range_is_empty(range))
+        return is_mimicking() ? mimic_check_launch(kernel, range) : CL_SUCCESS;
     if (request->local == NULL)
         choose_local_size(kernel, queue->device, range);
     for (cl_uint axis = 0; request->local != NULL && axis < range->dimensions; axis++)
         range->local[axis] = request->local[axis];
-    return check_local_size(kernel, queue->device, range);
+    status = is_mimicking() ? mimic_check_launch(kernel, range) : CL_SUCCESS;
+    return status == CL_SUCCESS ? check_local_size(kernel, queue->device, range) : status;
 }
 
 static void describe_launch(Command *command, Queue *queue, Kernel *kernel, const Range *range,

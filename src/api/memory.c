@@ -2,6 +2,7 @@
 #include "api/memory.h"
 
 #include "api/answer.h"
+#include "api/mimic_limits.h"
 #include "core/overlap.h"
 #include "core/refuse.h"
 
@@ -69,6 +70,8 @@ cl_int inherit_flags(const Memory *parent, cl_mem_flags *flags)
 
 cl_int refuse_allocation(Context *context, size_t size)
 {
+    if (is_mimicking())
+        return mimic_refuse_memory(context, size);
     return refuse(context, CL_MEM_OBJECT_ALLOCATION_FAILURE, "there is no room left for %zu bytes",
                   size);
 }

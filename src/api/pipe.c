@@ -3,6 +3,7 @@
 
 #include "api/answer.h"
 #include "api/memory.h"
+#include "api/mimic_limits.h"
 #include "core/refuse.h"
 
 enum { PIPE_FLAGS = CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS };
@@ -12,6 +13,9 @@ static cl_int check_pipe(Context *context, cl_mem_flags flags, cl_uint packet_si
 {
     if (!object_is(context, OBJECT_CONTEXT))
         return refuse_handle(context, OBJECT_CONTEXT);
+    cl_int status = mimic_check_pipe(context, packet_size);
+    if (status != CL_SUCCESS)
+        return status;
     if (flags & ~(cl_mem_flags)PIPE_FLAGS)
         return refuse(context, CL_INVALID_VALUE,
                       "a pipe's only flags are CL_MEM_READ_WRITE and CL_MEM_HOST_NO_ACCESS");

@@ -6,6 +6,7 @@
 
 #include "api/dispatch.h"
 #include "api/extensions.h"
+#include "api/mimic.h"
 #include "core/refuse.h"
 #include "core/scheduler.h"
 #include "cpu/device.h"
@@ -15,6 +16,7 @@ struct _cl_platform_id platform;
 /* The first is the default. */
 static Device *devices[MAX_DEVICES];
 static cl_uint device_count;
+static uint32_t platform_version;
 
 /* This starts no thread, and touches neither the cache nor the compiler. */
 static void start_platform(void)
@@ -23,8 +25,10 @@ static void start_platform(void)
     object_init(&platform.object, OBJECT_PLATFORM, NULL);
     Device *cpu = cpu_device_create();
     devices[device_count++] = cpu;
+    bool stands_in = mimic_start(cpu);
+    platform_version = stands_in ? mimic.platform_version : cpu->target.opencl_version;
     /* With a margin, so that kernels still run beside the largest allocation. */
-    storage_set_budget(cpu->traits.memory_size + cpu->traits.memory_size / 32);
+    storage_set_budget(cpu->traits.memory_size + (stands_in ? 0 : cpu->traits.memory_size / 32));
     scheduler_init(cpu->traits.compute_units);
 }
 
@@ -52,17 +56,16 @@ EXPORTED cl_int clIcdGetPlatformIDsKHR(cl_uint num_entries, cl_platform_id *plat
     return status;
 }
 
-cl_version target_version(const Target *target)
+cl_version numeric_version(uint32_t version)
 {
-    return CL_MAKE_VERSION(target->opencl_version / 100, target->opencl_version / 10 % 10, 0);
+    return CL_MAKE_VERSION(version / 100, version / 10 % 10, 0);
 }
 
-cl_int answer_version(const Query *query, const Target *target)
+cl_int answer_version(const Query *query, uint32_t version)
 {
-    cl_version version = target_version(target);
     char text[64];
-    snprintf(text, sizeof text, "OpenCL %u.%u Cleat " CLEAT_VERSION, CL_VERSION_MAJOR(version),
-             CL_VERSION_MINOR(version));
+    snprintf(text, sizeof text, "OpenCL %u.%u Cleat " CLEAT_VERSION, version / 100,
+             version / 10 % 10);
     return answer_string(query, text);
 }
 
@@ -79,9 +82,9 @@ EXPORTED cl_int clGetPlatformInfo(cl_platform_id handle, cl_platform_info name, 
     case CL_PLATFORM_PROFILE:
         return answer_string(&query, "FULL_PROFILE");
     case CL_PLATFORM_VERSION:
-        return answer_version(&query, &devices[0]->target);
+        return answer_version(&query, platform_version);
     case CL_PLATFORM_NUMERIC_VERSION:
-        return answer_uint(&query, target_version(&devices[0]->target));
+        return answer_uint(&query, numeric_version(platform_version));
     case CL_PLATFORM_NAME:
         return answer_string(&query, "Cleat");
     case CL_PLATFORM_VENDOR:

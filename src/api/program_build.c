@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/answer.h"
+#include "api/mimic_limits.h"
 #include "core/build_options.h"
 #include "core/compiler_pool.h"
 #include "core/program.h"
@@ -77,9 +78,12 @@ static cl_int translate(const Order *order, Build *build, ModuleType product)
         return translate_il(order, build, &request);
     request.source_name = "<source>";
     build_options_apply(&order->options, &request);
+    if (!mimic_admits_build(&request, order->option_line, &build->log))
+        return CL_SUCCESS;
     cl_int status =
         list_headers(order, &request) ? build_run(build, &request) : CL_OUT_OF_HOST_MEMORY;
     array_free(&request.headers);
+    mimic_explain_build(build);
     return status;
 }
 

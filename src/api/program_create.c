@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/answer.h"
+#include "api/mimic_limits.h"
 #include "core/compile.h"
 #include "core/program.h"
 #include "core/target.h"
@@ -78,7 +79,8 @@ static cl_int take_il(Program *program, const void *il, size_t length)
                                : refuse(program->context, CL_INVALID_VALUE,
                                         "the SPIR-V module is unusable: %s", text_string(&reason));
     text_free(&reason);
-    return status;
+    return status == CL_SUCCESS ? mimic_check_spirv(program->context, text_bytes(&program->spirv))
+                                : status;
 }
 
 static cl_int create_with_il(Context *context, const void *il, size_t length, Program **program)

@@ -1,6 +1,7 @@
 /* The entry points that create, describe and drain command queues. */
 #include "api/answer.h"
 #include "api/extensions.h"
+#include "api/mimic_limits.h"
 #include "api/order.h"
 #include "core/refuse.h"
 
@@ -98,6 +99,8 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
     if (status == CL_SUCCESS)
         status = read_properties(context, properties, &request);
     if (status == CL_SUCCESS)
+        status = mimic_check_queue(context, request.flags, request.size);
+    if (status == CL_SUCCESS)
         status = check_device_queue(context, device, &request);
     return create(context, device, &request, status, errcode_ret);
 }
@@ -108,6 +111,8 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
     cl_int status = check_device(context, device);
     if (status == CL_SUCCESS)
         status = check_flags(context, flags, HOST_FLAGS);
+    if (status == CL_SUCCESS)
+        status = mimic_check_queue(context, flags, 0);
     return create(context, device, &(QueueRequest){.flags = flags}, status, errcode_ret);
 }
 

@@ -3,6 +3,7 @@
 
 #include "abi/image.h"
 #include "api/answer.h"
+#include "api/mimic_limits.h"
 #include "core/refuse.h"
 
 /* In the order of their CL_SAMPLER_* names. */
@@ -33,7 +34,7 @@ static cl_int check_modes(Context *context, const cl_ulong modes[MODE_COUNT])
         return refuse(context, CL_INVALID_VALUE, "the addressing mode is not a CL_ADDRESS_* value");
     if (modes[FILTER] != CL_FILTER_NEAREST && modes[FILTER] != CL_FILTER_LINEAR)
         return refuse(context, CL_INVALID_VALUE, "the filter mode is not a CL_FILTER_* value");
-    return CL_SUCCESS;
+    return mimic_check_feature(context, "__opencl_c_images", "a sampler");
 }
 
 static Sampler *create_sampler(Context *context, const cl_ulong modes[MODE_COUNT],

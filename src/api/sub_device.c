@@ -2,6 +2,7 @@
  * most that many of the pool's threads at a time. */
 #include "api/sub_device.h"
 
+#include "api/mimic.h"
 #include "core/refuse.h"
 
 typedef cl_device_partition_property Property;
@@ -16,7 +17,8 @@ typedef struct Partition {
 
 static bool is_divisible(const Device *device)
 {
-    return device->traits.type == CL_DEVICE_TYPE_CPU && device->traits.compute_units > 1;
+    return device->traits.type == CL_DEVICE_TYPE_CPU && device->traits.compute_units > 1 &&
+           !is_mimicking();
 }
 
 cl_int answer_partition_query(const Query *query, const Device *device)

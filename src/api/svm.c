@@ -1,6 +1,7 @@
 /* The entry points for shared virtual memory. On the CPU device any address is shared and coherent,
  * so maps and migrations only keep their place in the queue. */
 #include "api/memory.h"
+#include "api/mimic_limits.h"
 #include "core/refuse.h"
 
 typedef void FreeFunction(cl_command_queue queue, cl_uint count, void *pointers[], void *user_data);
@@ -19,6 +20,10 @@ static cl_int check_allocation(Context *context, cl_svm_mem_flags flags, size_t 
                                cl_uint alignment)
 {
     cl_int status = check_creation(context, NULL, flags & KERNEL_ACCESS_FLAGS);
+    if (status == CL_SUCCESS)
+        status = mimic_check_svm(context, flags);
+    if (status == CL_SUCCESS)
+        status = mimic_check_allocation(context, CL_INVALID_VALUE, size);
     if (status != CL_SUCCESS)
         return status;
     if ((flags & ~(cl_svm_mem_flags)(KERNEL_ACCESS_FLAGS | SVM_FLAGS)) ||

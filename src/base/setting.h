@@ -15,6 +15,7 @@
     X(COMPILER, "a path", "Start this program, not the cleat-compiler beside the driver.")         \
     X(SPIRV_TRANSLATOR, "a path", "Use this llvm-spirv. If it is absent, SPIR-V is not offered.")  \
     X(SELECTED_DEVICE, "N:NAME", "Set by `cleat run --device` for its loader layer.")              \
+    X(MIMIC, "a profile", "Set by `cleat run --mimic`: the device for which the CPU stands in.")   \
     X(PROBE_TIMEOUT, "seconds", "Let cleat info wait this long for a driver. The default is 10.")  \
     X(OPENCL_VERSION, "3.0 or 3.1",                                                                \
       "Report this version. The default is 3.0; 3.1 needs llvm-spirv.")                            \

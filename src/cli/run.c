@@ -9,6 +9,7 @@
 #include "cli/command.h"
 #include "cli/installation.h"
 #include "cli/run_choice.h"
+#include "cli/run_mimic.h"
 #include "inspect/system/registry.h"
 #include "inspect/system/survey.h"
 #include "inspect/system/words.h"
@@ -111,19 +112,32 @@ static int prepare_environment(const char *program, const char *pattern)
 
 static int run(int argc, char **argv)
 {
-    static const struct option options[] = {{"device", required_argument, NULL, 'd'}, {0}};
+    static const struct option options[] = {
+        {"device", required_argument, NULL, 'd'},
+        {"mimic", required_argument, NULL, 'm'},
+        {0},
+    };
     const char *pattern = NULL;
+    const char *report = NULL;
     for (int option; (option = getopt_long(argc, argv, "+:", options, NULL)) != -1;) {
-        if (option != 'd')
+        if (option == 'd')
+            pattern = optarg;
+        else if (option == 'm')
+            report = optarg;
+        else
             return command_bad_option(&command_run, option, argv);
-        pattern = optarg;
     }
+    if (pattern != NULL && report != NULL)
+        return command_misused(&command_run, "--mimic uses Cleat's CPU device, so it takes no "
+                                             "--device; write --mimic REPORT:DEVICE");
     if (same(pattern, ""))
         return command_misused(&command_run, "the pattern of --device is empty");
     if (optind == argc)
         return command_misused(&command_run, "name the program to run");
 
     int status = prepare_environment(argv[optind], pattern);
+    if (status == STATUS_FINE && report != NULL)
+        status = prepare_mimic(report);
     if (status != STATUS_FINE)
         return status;
     execvp(argv[optind], argv + optind);
@@ -133,7 +147,7 @@ static int run(int argc, char **argv)
 
 const Command command_run = {
     .name = "run",
-    .arguments = "[--device PATTERN] -- PROGRAM [ARG...]",
+    .arguments = "[--device PATTERN] [--mimic REPORT[:DEVICE]] -- PROGRAM [ARG...]",
     .summary = "Run an unchanged program on Cleat, or on one device of any vendor",
     .help =
         "Without --device the program sees only Cleat, installed or not.\n"
@@ -141,6 +155,11 @@ const Command command_run = {
         "  --device PATTERN   show it one device, as device 0 of platform 0. PATTERN is cpu, gpu,\n"
         "                     P:D as in cleat info -l, part of a name, or "
         "PLATFORM-NAME-PART:cpu|gpu\n"
+        "  --mimic REPORT     make the CPU stand in for a device in pasted clinfo output, with "
+        "its\n"
+        "                     limits and features. After REPORT may come :DEVICE, an index or "
+        "part\n"
+        "                     of a name; the default is the first GPU\n"
         "\n"
         "The exit status is the program's.\n"
         "\n"
@@ -148,6 +167,7 @@ const Command command_run = {
         "  cleat run -- clinfo -l\n"
         "  cleat run --device gpu -- darktable\n"
         "  cleat run --device 'RTX 3060' -- python3 train.py\n"
-        "  cleat run --device intel:cpu -- ./program\n",
+        "  cleat run --device intel:cpu -- ./program\n"
+        "  cleat run --mimic clinfo.txt:Capeverde -- ./program\n",
     .run = run,
 };

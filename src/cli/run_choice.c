@@ -96,12 +96,6 @@ static void free_inventory(Inventory *inventory)
     array_free(&inventory->offers);
 }
 
-typedef struct Candidate {
-    const Platform *platform;
-    const Device *device;
-    const char *position; /* such as "1:0" */
-} Candidate;
-
 static bool has_type(const Candidate *candidate, const char *type)
 {
     return strcasecmp(or_else(device_type_name(candidate->device, true), ""), type) == 0;
@@ -120,8 +114,7 @@ static bool is_position(const char *pattern)
            pattern[digits + 1 + strspn(pattern + digits + 1, "0123456789")] == '\0';
 }
 
-/* 0 for no match. A whole name beats part of one, which beats part of the platform's. */
-static int match(Pool *pool, const Candidate *candidate, const char *pattern)
+int candidate_match(Pool *pool, const Candidate *candidate, const char *pattern)
 {
     const char *colon = strrchr(pattern, ':');
     const char *name = device_name(candidate->device);
@@ -140,6 +133,13 @@ static int match(Pool *pool, const Candidate *candidate, const char *pattern)
     if (contains_any(name, STRINGS(pattern)) || contains_any(board, STRINGS(pattern)))
         return 2;
     return contains_any(platform, STRINGS(pattern));
+}
+
+void candidate_describe(const Candidate *candidate, Text *text)
+{
+    text_format(text, "%s (%s, on %s)", or_else(device_name(candidate->device), "?"),
+                or_else(device_type_name(candidate->device, true), "unknown type"),
+                or_else(platform_name(candidate->platform), "?"));
 }
 
 static Choice describe_choice(Pool *pool, const Probe *probe, const Device *chosen)
@@ -184,11 +184,9 @@ bool choose_device(Machine *machine, const char *cleat_library, const char *patt
             Candidate candidate = {platform, device,
                                    pool_format(pool, "%td:%td", offer - inventory.offers.items,
                                                device - platform->devices.items)};
-            text_format(&list, "\n  %s  %s (%s, on %s)", candidate.position,
-                        or_else(device_name(device), "?"),
-                        or_else(device_type_name(device, true), "unknown type"),
-                        or_else(platform_name(platform), "?"));
-            int score = match(pool, &candidate, pattern);
+            text_format(&list, "\n  %s  ", candidate.position);
+            candidate_describe(&candidate, &list);
+            int score = candidate_match(pool, &candidate, pattern);
             if (score > best) {
                 best = score;
                 *choice = describe_choice(pool, offer->probe, device);

@@ -3,7 +3,20 @@
 #ifndef CLEAT_CLI_RUN_CHOICE_H
 #define CLEAT_CLI_RUN_CHOICE_H
 
+#include "inspect/model/report.h"
 #include "inspect/system/machine.h"
+
+typedef struct Candidate {
+    const Platform *platform;
+    const Device *device;
+    const char *position; /* such as "1:0" */
+} Candidate;
+
+/* 0 for no match. A whole name beats part of one, which beats part of the platform's. */
+int candidate_match(Pool *pool, const Candidate *candidate, const char *pattern);
+
+/* Appends its name, type and platform. */
+void candidate_describe(const Candidate *candidate, Text *text);
 
 typedef struct Choice {
     const char *library;   /* the driver that has the device */

@@ -92,7 +92,7 @@ static const struct {
     [OBJECT_EVENT] = {"an event", CL_INVALID_EVENT},
 };
 
-static const char *code_name(cl_int code)
+const char *error_name(cl_int code)
 {
     size_t index = (size_t)-(int64_t)code;
     return index < COUNT_OF(code_names) && code_names[index] != NULL ? code_names[index] : "error";
@@ -102,7 +102,7 @@ void report_error(cl_context context, cl_int code, const char *format, ...)
 {
     /* On the stack, as the error may be that memory ran out. */
     char sentence[SENTENCE_LIMIT];
-    int length = snprintf(sentence, sizeof sentence, "%s: ", code_name(code));
+    int length = snprintf(sentence, sizeof sentence, "%s: ", error_name(code));
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(sentence + length, sizeof sentence - (size_t)length, format, arguments);

@@ -5,6 +5,9 @@
 
 #include "core/object.h"
 
+/* Such as "CL_INVALID_VALUE". */
+const char *error_name(cl_int code);
+
 /* `context` is NULL where none is known. */
 void report_error(cl_context context, cl_int code, const char *format, ...)
     __attribute__((cold, format(printf, 3, 4)));

@@ -74,7 +74,7 @@ static void add_features(Arguments *arguments, const Request *request)
 {
     for (const Feature *feature = features; feature < features + feature_count; feature++) {
         bool is_extension = feature->kind == FEATURE_LANGUAGE_EXTENSION;
-        if (!feature_is_offered(feature, request->target.kind, false) ||
+        if (!target_has(&request->target, feature, false) ||
             (!is_extension && feature->kind != FEATURE_OPENCL_C))
             continue;
         add(arguments, "-cl-ext=+%s", feature->name);
@@ -83,7 +83,7 @@ static void add_features(Arguments *arguments, const Request *request)
             add(arguments, "-D%s=1", feature->name);
     }
     add(arguments, "-D__OPENCL_VERSION__=%u", request->target.opencl_version);
-    if (device_kind_offers(request->target.kind, "__opencl_c_images"))
+    if (target_offers(&request->target, "__opencl_c_images"))
         add(arguments, "-D__IMAGE_SUPPORT__=1");
     if (request->language_version >= 200)
         add(arguments, "-DCL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE=%d", MAX_GLOBAL_VARIABLE_BYTES);

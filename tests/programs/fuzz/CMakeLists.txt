@@ -1,9 +1,9 @@
 # libFuzzer targets, which need Clang and libclang-rt-22-dev whatever compiler builds the rest.
 # The target `fuzz` builds them all and runs each for a while.
 set(FUZZ_SECONDS 10 CACHE STRING "How long the target `fuzz` runs each fuzzer")
-set(fuzzers binary cache_entry message options spirv)
-set(parts base/array base/digest base/file base/text base/wire abi/kernel abi/message core/binary
-    core/build_options core/cache_entry core/spirv)
+set(fuzzers binary cache_entry message options profile spirv)
+set(parts base/array base/digest base/file base/text base/wire abi/features abi/kernel abi/message
+    core/binary core/build_options core/cache_entry core/profile core/profile_features core/spirv)
 set(clang clang-22 -std=c11 -O1 -g -D_GNU_SOURCE -DCLEAT_VERSION=\\\"${PROJECT_VERSION}\\\"
     -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/tests -fsanitize=fuzzer,address,undefined
     -fno-sanitize-recover=all)

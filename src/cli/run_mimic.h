@@ -1,0 +1,9 @@
+/* `cleat run --mimic`: finds a device in a report, and hands its profile to the driver. */
+#ifndef CLEAT_CLI_RUN_MIMIC_H
+#define CLEAT_CLI_RUN_MIMIC_H
+
+/* Takes REPORT[:DEVICE], sets CLEAT_MIMIC, and says on standard error what the stand-in lacks.
+ * Returns a status. */
+int prepare_mimic(const char *argument);
+
+#endif
