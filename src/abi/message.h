@@ -75,6 +75,9 @@ typedef enum BuildFlag {
     BUILD_NO_SUB_GROUP_PROGRESS = 1 << 11,
 } BuildFlag;
 
+/* Among those bits: the most registers that a GPU's work-item should take, or 0 for any number. */
+enum { BUILD_REGISTERS_SHIFT = 24, BUILD_REGISTERS_MASK = 0xFF };
+
 typedef struct EmbeddedHeader {
     const char *name; /* as #include spells it; found before any -I folder */
     Bytes source;

@@ -16,6 +16,8 @@ typedef enum VariantFlag {
     VARIANT_SMALL_BUFFERS = 1 << 1,
     /* The local size divides the global size. */
     VARIANT_UNIFORM_GROUPS = 1 << 2,
+    /* The kernel cannot observe its work-group, so a device may group its work-items anyhow. */
+    VARIANT_FLAT = 1 << 3,
 } VariantFlag;
 
 /* The value of an integer or sampler argument of up to 32 bits, or an image's format word. */

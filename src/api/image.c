@@ -6,7 +6,7 @@
 #include "api/memory.h"
 #include "api/mimic_limits.h"
 #include "core/refuse.h"
-#include "cpu/transfer.h"
+#include "core/transfer.h"
 
 /* An image that is being checked. */
 typedef struct ImagePlan {

@@ -131,6 +131,7 @@ builtins(group/work_group.cl SIZED T=${words},${reals})
 
 builtins(kernel/enqueue.cl SIZED)
 builtins(kernel/enqueue_kernel.cl SIZED)
+builtins(kernel/gpu_print.cl)
 builtins(kernel/ndrange.cl SIZED N=1)
 builtins(kernel/ndrange.cl SIZED N=2,3 SPACE=private,generic)
 builtins(kernel/pipe.cl)

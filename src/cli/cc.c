@@ -253,7 +253,7 @@ const Command command_cc = {
             "  --report            each kernel's SIMD width, its gathers, and why\n"
             "  -o FILE             write there, not to standard output\n"
             "  --kernel NAME       show this kernel only\n"
-            "  --target cpu        the device to compile for\n"
+            "  --target NAME       cpu, the default, or an NVIDIA GPU such as sm_90\n"
             "  --isa NAME          sse2, sse4.2, avx2 or avx512; by default this machine's\n"
             "  --width N           work-items per packet, whatever the cost model says\n"
             "  --bits 32|64        the size of the application's pointers\n"

@@ -4,6 +4,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "abi/cuda_target.h"
+#include "abi/gpu.h"
 #include "abi/launch.h"
 #include "cli/command.h"
 #include "core/build_options.h"
@@ -26,10 +28,19 @@ static bool read_number(const char **text, uint32_t *number)
     return is_digit && value <= UINT32_MAX;
 }
 
+/* Without a driver to ask, the PTX is the oldest that names the architecture. */
 static bool take_target(CcArguments *arguments, const char *value)
 {
-    arguments->target.kind = DEVICE_KIND_CPU;
-    return strcmp(value, "cpu") == 0;
+    Target *target = &arguments->target;
+    if (strncmp(value, "sm_", strlen("sm_")) != 0) {
+        target->kind = DEVICE_KIND_CPU;
+        return strcmp(value, "cpu") == 0;
+    }
+    value += strlen("sm_");
+    target->kind = DEVICE_KIND_CUDA;
+    bool is_number = read_number(&value, &target->cuda_sm) && *value == '\0';
+    target->cuda_ptx = cuda_oldest_ptx(target->cuda_sm);
+    return is_number && target->cuda_ptx != 0;
 }
 
 static bool take_emit(CcArguments *arguments, const char *value)
@@ -103,7 +114,7 @@ static bool take_generic(CcArguments *arguments, const char *value)
 }
 
 static const OwnOption own_options[] = {
-    {"--target", "cpu", take_target},
+    {"--target", "cpu, or an NVIDIA architecture from sm_70 to sm_121", take_target},
     {"--emit", "ir, asm or binary", take_emit},
     {"--report", NULL, take_report},
     {"-o", "a file", take_output},
@@ -182,6 +193,12 @@ int cc_arguments_parse(int argc, char **argv, CcArguments *arguments)
     }
     if (arguments->input == NULL)
         return command_misused(&command_cc, "name the file to compile");
+    const uint32_t *sides = arguments->variant.local_size;
+    if (arguments->target.kind != DEVICE_KIND_CPU &&
+        (sides[0] * sides[1] * sides[2] > GPU_MAX_GROUP_SIZE ||
+         arguments->target.cpu.pointer_bits != 64))
+        return command_misused(&command_cc, "a GPU takes 64-bit pointers, and groups of up to %d",
+                               GPU_MAX_GROUP_SIZE);
     if (arguments->emit == EMIT_NOTHING && arguments->output != NULL && !arguments->reports)
         arguments->emit = EMIT_BINARY;
     return STATUS_FINE;

@@ -28,7 +28,7 @@ target_link_options(cleat_compiler PRIVATE -fuse-ld=lld -B${llvm}/bin LINKER:--a
 if(CLEAT_STATIC_LLVM)
     # Relocating the shared libraries takes longer than a small build. At a fixed address there is
     # nothing to relocate.
-    set(back_ends X86)
+    set(back_ends X86 NVPTX)
     ask_llvm_config(unused_back_ends --targets-built)
     list(REMOVE_ITEM unused_back_ends ${back_ends})
     foreach(back_end ${unused_back_ends})

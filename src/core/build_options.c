@@ -21,6 +21,7 @@ typedef enum OptionAction {
     SET_FLAGS,
     PASS_TO_CLANG, /* and set flags */
     SET_LANGUAGE,
+    LIMIT_REGISTERS,
     CREATE_LIBRARY,
     ENABLE_LINK_OPTIONS,
 } OptionAction;
@@ -72,7 +73,9 @@ static const OptionRow option_rows[] = {
     {"-O1", ANY_STAGE, SET_FLAGS, 0},
     {"-O2", ANY_STAGE, SET_FLAGS, 0},
     {"-O3", ANY_STAGE, SET_FLAGS, 0},
+    {"-cl-nv-maxrregcount=*", ANY_STAGE, LIMIT_REGISTERS, 0},
     {"-cl-nv-*", ANY_STAGE, SET_FLAGS, 0},
+    {"-nv-*", ANY_STAGE, SET_FLAGS, 0},
     {"-cl-intel-*", ANY_STAGE, SET_FLAGS, 0},
 };
 
@@ -148,6 +151,15 @@ static void explain_refusal(const char *word, const OptionRow *row, Text *reason
         text_format(reason, "unknown option %.200s", word);
 }
 
+/* It is a hint, so a number that no GPU has asks for nothing. */
+static void limit_registers(const char *number, BuildOptions *options)
+{
+    unsigned long limit = strtoul(number, NULL, 10);
+    options->flags &= ~((uint32_t)BUILD_REGISTERS_MASK << BUILD_REGISTERS_SHIFT);
+    if (limit <= BUILD_REGISTERS_MASK)
+        options->flags |= (uint32_t)limit << BUILD_REGISTERS_SHIFT;
+}
+
 /* False if memory ran out. */
 static bool take_option(const char *word, const OptionRow *row, BuildOptions *options)
 {
@@ -155,6 +167,8 @@ static bool take_option(const char *word, const OptionRow *row, BuildOptions *op
         options->language_version = row->value;
     else
         options->flags |= row->value;
+    if (row->action == LIMIT_REGISTERS)
+        limit_registers(strchr(word, '=') + 1, options);
     options->creates_library |= row->action == CREATE_LIBRARY;
     return row->action != PASS_TO_CLANG || array_try_push(&options->clang_options, word);
 }
@@ -162,7 +176,7 @@ static bool take_option(const char *word, const OptionRow *row, BuildOptions *op
 bool build_options_parse(const char *line, BuildStage stage, BuildOptions *options, Text *reason)
 {
     *options = (BuildOptions){.language_version = DEFAULT_LANGUAGE_VERSION};
-    if (!split(line != NULL ? line : "", &options->words, reason))
+    if (line != NULL && !split(line, &options->words, reason))
         return false;
 
     bool enables_link_options = false;

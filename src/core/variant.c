@@ -8,7 +8,7 @@ enum { VARIANTS_WITH_LOCAL_SIZE = 6, VARIANTS_WITH_FACTS = 16 };
 void variant_fit(Variant *variant, const KernelInfo *kernel)
 {
     if ((kernel->flags & KERNEL_USES_GROUPS) == 0) {
-        variant->flags &= ~(uint32_t)VARIANT_UNIFORM_GROUPS;
+        variant->flags = (variant->flags & ~(uint32_t)VARIANT_UNIFORM_GROUPS) | VARIANT_FLAT;
         memset(variant->local_size, 0, sizeof variant->local_size);
     } else if (kernel->required_local_size[0] != 0) {
         memcpy(variant->local_size, kernel->required_local_size, sizeof variant->local_size);

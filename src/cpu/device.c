@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "core/target.h"
+#include "core/transfer.h"
 #include "cpu/launch.h"
 #include "cpu/machine.h"
 #include "cpu/tiling.h"
-#include "cpu/transfer.h"
 
 static cl_int execute(Device *device, Command *command)
 {

@@ -6,11 +6,11 @@
 
 #include "abi/service.h"
 #include "core/float_mode.h"
+#include "core/print.h"
 #include "core/refuse.h"
 #include "cpu/arena.h"
 #include "cpu/enqueue.h"
 #include "cpu/fibers.h"
-#include "cpu/print.h"
 #include "cpu/tiling.h"
 
 static int64_t serve(const CpuLaunch *launch, uint32_t service, void *payload)

@@ -11,24 +11,15 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Linker/IRMover.h>
-#include <llvm/Transforms/Utils/ValueMapper.h>
+
+#include "compiler/bridge/type_mapper.h"
 
 using namespace llvm;
 
 namespace
 {
-class OpaqueTypeLowering : public ValueMapTypeRemapper
+class OpaqueTypeLowering : public LeafTypeMapper
 {
-  public:
-    Type *remapType(Type *type) override
-    {
-        if (Type *known = lowered.lookup(type))
-            return known;
-        Type *result = lower(type);
-        lowered[type] = result;
-        return result;
-    }
-
   private:
     static unsigned address_space_of(StringRef name)
     {
@@ -37,23 +28,12 @@ class OpaqueTypeLowering : public ValueMapTypeRemapper
         return name == "spirv.Image" || name == "spirv.Pipe" ? 1 : 0;
     }
 
-    Type *lower(Type *type)
+    Type *map_leaf(Type *type) override
     {
         if (auto *opaque = dyn_cast<TargetExtType>(type))
             return PointerType::get(type->getContext(), address_space_of(opaque->getName()));
-        SmallVector<Type *> parts;
-        for (Type *part : type->subtypes())
-            parts.push_back(remapType(part));
-        if (ArrayRef(parts) == type->subtypes())
-            return type;
-        if (auto *function = dyn_cast<FunctionType>(type))
-            return FunctionType::get(parts[0], ArrayRef(parts).drop_front(), function->isVarArg());
-        if (auto *structure = dyn_cast<StructType>(type))
-            return StructType::get(type->getContext(), parts, structure->isPacked());
-        return ArrayType::get(parts[0], type->getArrayNumElements());
+        return type;
     }
-
-    DenseMap<Type *, Type *> lowered;
 };
 
 void log_error(Error error, Text *log)

@@ -7,12 +7,13 @@
 #include "compiler/passes/link_builtins.h"
 #include "compiler/passes/passes.h"
 #include "compiler/targets/cpu.h"
+#include "compiler/targets/gpu.h"
 #include "compiler/targets/shared_object.h"
 
-static const CpuOutput outputs[CODE_FORM_COUNT] = {
-    [CODE_LOADABLE] = CPU_OUTPUT_OBJECT,
-    [CODE_ASSEMBLY] = CPU_OUTPUT_ASSEMBLY,
-    [CODE_IR] = CPU_OUTPUT_IR,
+static const EmitForm outputs[CODE_FORM_COUNT] = {
+    [CODE_LOADABLE] = EMIT_OBJECT,
+    [CODE_ASSEMBLY] = EMIT_ASSEMBLY,
+    [CODE_IR] = EMIT_IR,
 };
 
 /* The function, in a new module that holds only what it reaches. */
@@ -46,12 +47,16 @@ static uint32_t *argument_offsets(LLVMValueRef kernel, bool is_block)
     return offsets;
 }
 
+/* `blocks` is NULL for a GPU, which enqueues none. */
 static bool lower(LLVMValueRef *kernel, BlockNames *blocks, Text *log)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(*kernel);
-    refer_to_block_code(module, blocks);
+    if (blocks != NULL)
+        refer_to_block_code(module, blocks);
     isolate_kernel(*kernel);
     lower_printf(module);
+    if (blocks == NULL)
+        gpu_redirect_printf(module);
     guard_division(module);
     *kernel = lower_samplers(*kernel);
     if (!link_builtins(module, log) || !match_calls(module, log))
@@ -87,8 +92,25 @@ static bool compile(Job *job, const char *block, BlockNames *blocks, Text *code)
     return compiled;
 }
 
+static bool make_gpu_code(Job *job)
+{
+    const Request *request = &job->request;
+    GpuJob gpu = {extract(job, request->kernel), request->target, request->variant, request->flags,
+                  request->form};
+    if (gpu.kernel == NULL)
+        return false;
+    LLVMModuleRef module = LLVMGetGlobalParent(gpu.kernel);
+    Text *report = request->wants_report ? &job->report : NULL;
+    bool made =
+        lower(&gpu.kernel, NULL, &job->log) && gpu_compile(&gpu, &job->output, report, &job->log);
+    LLVMDisposeModule(module);
+    return made;
+}
+
 bool make_code(Job *job)
 {
+    if (job->request.target.kind != DEVICE_KIND_CPU)
+        return make_gpu_code(job);
     BlockNames blocks = {0};
     ARRAY_OF(Text) parts = {0};
     bool made = true;

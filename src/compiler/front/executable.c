@@ -60,6 +60,17 @@ static uint64_t private_bytes_of(LLVMValueRef function)
     return bytes;
 }
 
+static bool has_assembly(LLVMValueRef function)
+{
+    FOR_BLOCKS (block, function) {
+        FOR_INSTRUCTIONS (instruction, block) {
+            if (LLVMIsACallInst(instruction) != NULL && ir_callee(instruction) == NULL)
+                return true;
+        }
+    }
+    return false;
+}
+
 static void note_use(LLVMValueRef symbol, KernelInfo *kernel)
 {
     if (LLVMIsAGlobalVariable(symbol) != NULL) {
@@ -69,6 +80,8 @@ static void note_use(LLVMValueRef symbol, KernelInfo *kernel)
         }
     } else if (!LLVMIsDeclaration(symbol)) {
         kernel->private_bytes += private_bytes_of(symbol);
+        if (has_assembly(symbol))
+            kernel->flags |= SUB_GROUPS;
     } else {
         for (size_t row = 0; row < COUNT_OF(builtin_flags); row++) {
             if (strstr(ir_name(symbol), builtin_flags[row].name_part) != NULL)
@@ -175,14 +188,31 @@ static bool describe_kernels(LLVMModuleRef module, ProgramInfo *info, Text *log)
     return described;
 }
 
+/* SPIR-V can ask for device-side enqueue whatever the device offers. */
+static bool check_enqueue(const ProgramInfo *info, DeviceKind device, Text *log)
+{
+    FOR_EACH (kernel, &info->kernels) {
+        if ((kernel->flags & KERNEL_USES_ENQUEUE) == 0 ||
+            device_kind_offers(device, "__opencl_c_device_enqueue"))
+            continue;
+        text_format(log, "error: kernel '%s' uses device-side enqueue, which this device lacks\n",
+                    kernel->name);
+        return false;
+    }
+    return true;
+}
+
 bool make_executable(Job *job, LLVMModuleRef module)
 {
     drop_unreachable(module);
-    if (!match_calls(module, &job->log) || !check_program(module, &job->log))
+    DeviceKind device = job->request.target.kind;
+    if (!match_calls(module, &job->log) ||
+        !check_program(module, device == DEVICE_KIND_CUDA, &job->log))
         return false;
     ProgramInfo info = {.initializer = ""};
     gather_globals(module, &info);
-    bool described = describe_kernels(module, &info, &job->log);
+    bool described =
+        describe_kernels(module, &info, &job->log) && check_enqueue(&info, device, &job->log);
     program_info_encode(&info, &job->metadata);
     FOR_EACH (kernel, &info.kernels)
         free((void *)kernel->attributes);

@@ -1,5 +1,6 @@
-/* Rejects what no target could compile: undefined symbols, recursion, calls through pointers and
- * inline assembly. Machine code is made at a kernel's first launch, too late for a build log. */
+/* Rejects what the target could not compile: undefined symbols, recursion, calls through pointers
+ * and inline assembly. Machine code is made at a kernel's first launch, too late for a build log.
+ */
 #include <string.h>
 
 #include "compiler/bridge/module.h"
@@ -74,15 +75,18 @@ static void check_recursion(Symbol *symbol, IrValues *path, Text *errors)
     symbol->mark = FINISHED;
 }
 
-static void check_calls(LLVMValueRef function, Text *errors)
+static void check_calls(LLVMValueRef function, bool allows_assembly, Text *errors)
 {
     FOR_BLOCKS (block, function) {
         FOR_INSTRUCTIONS (instruction, block) {
             if (LLVMIsACallInst(instruction) == NULL || ir_callee(instruction) != NULL)
                 continue;
+            bool is_assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)) != NULL;
+            if (is_assembly && allows_assembly)
+                continue;
             text_add(errors, "error: ");
             quote(function, errors);
-            text_add(errors, LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)) != NULL
+            text_add(errors, is_assembly
                                  ? " has inline assembly, which this device cannot run\n"
                                  : " calls through a pointer, which OpenCL does not allow\n");
             return;
@@ -90,7 +94,7 @@ static void check_calls(LLVMValueRef function, Text *errors)
     }
 }
 
-bool check_program(LLVMModuleRef module, Text *log)
+bool check_program(LLVMModuleRef module, bool allows_assembly, Text *log)
 {
     size_t clean_length = log->length;
     References references = references_of(module);
@@ -99,7 +103,7 @@ bool check_program(LLVMModuleRef module, Text *log)
         Symbol *symbol = references_find(&references, function);
         check_references(symbol, log);
         check_recursion(symbol, &path, log);
-        check_calls(function, log);
+        check_calls(function, allows_assembly, log);
     }
     FOR_VARIABLES (variable, module)
         check_references(references_find(&references, variable), log);

@@ -21,7 +21,7 @@ void apply_enqueue_options(LLVMModuleRef module, uint32_t flags);
 
 /* On a whole program. What these leave is stored in program binaries. */
 bool match_calls(LLVMModuleRef module, Text *log);
-bool check_program(LLVMModuleRef module, Text *log);
+bool check_program(LLVMModuleRef module, bool allows_assembly, Text *log);
 void gather_globals(LLVMModuleRef module, ProgramInfo *info);
 
 /* On one kernel and what it reaches. */

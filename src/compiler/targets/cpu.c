@@ -6,7 +6,6 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
-#include "compiler/bridge/emit.h"
 #include "compiler/targets/cpu_dump.h"
 #include "compiler/targets/cpu_lower.h"
 #include "compiler/targets/cpu_tiles.h"
@@ -60,12 +59,7 @@ static LLVMTargetMachineRef create_machine(const CpuJob *job, bool optimize)
 static void retarget(const CpuJob *job, LLVMTargetMachineRef machine)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(job->kernel);
-    char *triple = LLVMGetTargetMachineTriple(machine);
-    LLVMSetTarget(module, triple);
-    LLVMDisposeMessage(triple);
-    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
-    LLVMSetModuleDataLayout(module, layout);
-    LLVMDisposeTargetData(layout);
+    adopt_machine(module, machine);
     if (job->target.pointer_bits == 32)
         LLVMSetDataLayout(module, I386_LAYOUT);
     LLVMSetFunctionCallConv(job->kernel, LLVMCCallConv);
@@ -150,17 +144,6 @@ static LLVMValueRef add_entry(LLVMValueRef tiles, LLVMValueRef kernel, const Pla
     return entry;
 }
 
-static bool emit(LLVMModuleRef module, LLVMTargetMachineRef machine, CpuOutput output, Text *code,
-                 Text *log)
-{
-    if (output == CPU_OUTPUT_IR) {
-        ir_print(module, code);
-        return ir_verify(module, log);
-    }
-    return module_emit(module, machine,
-                       output == CPU_OUTPUT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile, code, log);
-}
-
 static void optimize(LLVMModuleRef module, const CpuJob *job, const Plan *plan,
                      LLVMTargetMachineRef machine)
 {
@@ -226,7 +209,7 @@ bool cpu_compile(const CpuJob *job, Text *code, Text *report, Text *log)
         optimize(module, job, &plan, machine);
     if (made && dump_is_wanted())
         made = dump_kernel(text_string(&name), report, module, log);
-    made = made && emit(module, machine, job->output, code, log);
+    made = made && emit_module(module, machine, job->output, code, log);
     text_free(&own_report);
     text_free(&name);
     plan_free(&plan);

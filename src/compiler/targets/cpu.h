@@ -5,9 +5,7 @@
 #include <llvm-c/Types.h>
 
 #include "abi/variant.h"
-#include "base/text.h"
-
-typedef enum CpuOutput { CPU_OUTPUT_OBJECT, CPU_OUTPUT_ASSEMBLY, CPU_OUTPUT_IR } CpuOutput;
+#include "compiler/targets/emit.h"
 
 typedef struct CpuJob {
     /* Its module has the `spir` or `spir64` triple, holds only what the kernel reaches, and
@@ -18,7 +16,7 @@ typedef struct CpuJob {
     CpuTarget target;
     Variant variant;
     bool optimize; /* false under -cl-opt-disable */
-    CpuOutput output;
+    EmitForm output;
     const char *symbol_suffix; /* added to the names of the two exported symbols; may be NULL */
 } CpuJob;
 

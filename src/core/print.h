@@ -1,6 +1,6 @@
 /* OpenCL C's printf. */
-#ifndef CLEAT_CPU_PRINT_H
-#define CLEAT_CPU_PRINT_H
+#ifndef CLEAT_CORE_PRINT_H
+#define CLEAT_CORE_PRINT_H
 
 #include <stdio.h>
 

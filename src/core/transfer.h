@@ -1,6 +1,6 @@
 /* Copies and fills in host memory. Large ones use up to `threads` threads. */
-#ifndef CLEAT_CPU_TRANSFER_H
-#define CLEAT_CPU_TRANSFER_H
+#ifndef CLEAT_CORE_TRANSFER_H
+#define CLEAT_CORE_TRANSFER_H
 
 #include "core/command.h"
 

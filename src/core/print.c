@@ -1,6 +1,6 @@
 /* Formats printf calls. Each conversion is checked and rebuilt, and the C library prints one
  * element at a time, so no format can make it read what the kernel did not pass. */
-#include "cpu/print.h"
+#include "core/print.h"
 
 #include <locale.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 /* Walks a box of bytes as runs that are contiguous on both sides. */
-#include "cpu/transfer.h"
+#include "core/transfer.h"
 
 #include <string.h>
 

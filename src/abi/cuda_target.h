@@ -1,0 +1,20 @@
+/* The NVIDIA architectures that the compiler knows, and the PTX that a CUDA driver reads.
+ * Architectures and PTX versions are ten times their number: 90 is sm_90, and 78 is PTX 7.8. */
+#ifndef CLEAT_ABI_CUDA_TARGET_H
+#define CLEAT_ABI_CUDA_TARGET_H
+
+#include <stdint.h>
+
+/* Older GPUs lack the memory model and the independent lanes that atomics and sub-groups need. */
+enum { CUDA_OLDEST_SM = 70, CUDA_OLDEST_DRIVER = 11000 };
+
+/* The oldest PTX that can name the architecture. 0 if that is not known. */
+uint32_t cuda_oldest_ptx(uint32_t sm);
+
+/* For a version as cuDriverGetVersion gives it. 0 if the driver is too old for Cleat's PTX. */
+uint32_t cuda_newest_ptx(int driver_version);
+
+/* The newest architecture that this PTX can name and whose code runs on `sm`, or 0. */
+uint32_t cuda_architecture_for(uint32_t sm, uint32_t ptx);
+
+#endif

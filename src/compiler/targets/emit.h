@@ -1,0 +1,16 @@
+/* The first and the last step of every target. */
+#ifndef CLEAT_COMPILER_TARGETS_EMIT_H
+#define CLEAT_COMPILER_TARGETS_EMIT_H
+
+#include "compiler/passes/ir.h"
+
+typedef enum EmitForm { EMIT_OBJECT, EMIT_ASSEMBLY, EMIT_IR } EmitForm;
+
+/* Gives the module the machine's triple and data layout. */
+void adopt_machine(LLVMModuleRef module, LLVMTargetMachineRef machine);
+
+/* Appends the module's code to `code`. On failure `log` gets the cause. */
+bool emit_module(LLVMModuleRef module, LLVMTargetMachineRef machine, EmitForm form, Text *code,
+                 Text *log);
+
+#endif

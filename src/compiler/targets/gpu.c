@@ -1,0 +1,113 @@
+/* The steps from a portable kernel to a GPU's code. A GPU runs work-items by itself, so they come
+ * down to renumbering address spaces, lowering the primitives and LLVM's usual optimizations. */
+#include "compiler/targets/gpu.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Target.h>
+
+#include "compiler/bridge/spaces.h"
+#include "compiler/spmd/item.h"
+#include "compiler/targets/emit.h"
+#include "compiler/targets/gpu_passes.h"
+#include "compiler/targets/nvptx.h"
+
+static const GpuBackEnd *const back_ends[DEVICE_KIND_COUNT] = {
+    [DEVICE_KIND_CUDA] = &nvptx_back_end,
+};
+
+void gpu_redirect_printf(LLVMModuleRef module)
+{
+    LLVMValueRef host_call = LLVMGetNamedFunction(module, PRIMITIVE_HOST_CALL);
+    if (host_call == NULL)
+        return;
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    LLVMTypeRef types[] = {LLVMPointerTypeInContext(context, IR_GLOBAL),
+                           LLVMPointerTypeInContext(context, IR_PRIVATE)};
+    LLVMValueRef get_buffer =
+        ir_declare(module, PRIMITIVE_PRINT_BUFFER, LLVMFunctionType(types[0], NULL, 0, false));
+    LLVMValueRef print = ir_declare(
+        module, "__gpu_print",
+        LLVMFunctionType(LLVMInt64TypeInContext(context), types, COUNT_OF(types), false));
+
+    /* No other service is asked for, as these devices have no device-side enqueue. */
+    IrValues calls = ir_calls_of(host_call);
+    FOR_EACH (call, &calls) {
+        LLVMBuilderRef builder = ir_builder_before(*call);
+        LLVMValueRef arguments[] = {ir_call(builder, get_buffer, NULL), LLVMGetOperand(*call, 1)};
+        ir_replace(*call, ir_call(builder, print, arguments));
+        LLVMDisposeBuilder(builder);
+    }
+    array_free(&calls);
+    LLVMDeleteFunction(host_call);
+}
+
+/* Returns what takes the kernel's place. */
+static LLVMValueRef retarget(const GpuJob *job, const GpuBackEnd *back_end,
+                             LLVMTargetMachineRef machine)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(job->kernel);
+    char *name = copy_string(ir_name(job->kernel));
+    LLVMStripModuleDebugInfo(module);
+    mark_constant_loads(module);
+    module_renumber_spaces(module, back_end->spaces, COUNT_OF(back_end->spaces));
+    adopt_machine(module, machine);
+    LLVMValueRef kernel = LLVMGetNamedFunction(module, name);
+    free(name);
+    return kernel;
+}
+
+static void optimize(const GpuJob *job, LLVMModuleRef module, LLVMTargetMachineRef machine)
+{
+    ir_run_passes(module,
+                  job->flags & BUILD_OPT_DISABLE
+                      ? "function(sroa,instsimplify,simplifycfg),globaldce"
+                      : "function(infer-address-spaces),default<O3>",
+                  machine);
+}
+
+static void write_report(const GpuJob *job, const char *name, uint64_t dynamic_bytes, Text *report)
+{
+    const uint32_t *sides = job->variant.local_size;
+    text_format(report, "%s: ", name);
+    if (sides[0] != 0)
+        text_format(report, "for work-groups of %u x %u x %u", sides[0], sides[1], sides[2]);
+    else
+        text_add(report, "for work-groups of any size");
+    if (dynamic_bytes > 0)
+        text_format(report, ", with %llu bytes of local variables in dynamic memory",
+                    (unsigned long long)dynamic_bytes);
+    text_add_char(report, '\n');
+}
+
+bool gpu_compile(const GpuJob *job, Text *code, Text *report, Text *log)
+{
+    const GpuBackEnd *back_end = back_ends[job->target.kind];
+    LLVMTargetMachineRef machine = back_end->create_machine(job, log);
+    if (machine == NULL)
+        return false;
+    LLVMValueRef kernel = retarget(job, back_end, machine);
+    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+    back_end->adapt_builtins(job, module);
+    inline_callees(kernel, false, machine);
+    ir_run_passes(module, "function(sroa)", machine);
+
+    specialize_images(kernel, &job->variant);
+    keep_null_pointers(module);
+    uint64_t dynamic_bytes = place_gpu_locals(module, back_end->static_local_limit);
+    if (report != NULL)
+        write_report(job, ir_name(kernel), dynamic_bytes, report);
+    LLVMValueRef entry = build_gpu_entry(kernel, back_end, &job->variant, dynamic_bytes);
+    back_end->lower(job, entry);
+
+    bool made = ir_verify(module, log);
+    if (made) {
+        if (job->form != CODE_IR)
+            back_end->write_heading(ir_name(entry), dynamic_bytes, code);
+        optimize(job, module, machine);
+        back_end->finish(job, module);
+        made =
+            emit_module(module, machine, job->form == CODE_IR ? EMIT_IR : EMIT_ASSEMBLY, code, log);
+    }
+    LLVMDisposeTargetMachine(machine);
+    return made;
+}

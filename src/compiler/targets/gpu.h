@@ -1,0 +1,52 @@
+/* The GPU targets: turn one portable kernel into code with the interface of abi/gpu.h. What differs
+ * between makers is a GpuBackEnd. */
+#ifndef CLEAT_COMPILER_TARGETS_GPU_H
+#define CLEAT_COMPILER_TARGETS_GPU_H
+
+#include "abi/message.h"
+#include "compiler/passes/ir.h"
+
+typedef struct GpuJob {
+    /* Its module is as CpuJob describes. It is used up, and the caller disposes of it. */
+    LLVMValueRef kernel;
+    Target target;
+    Variant variant;
+    uint32_t flags; /* BuildFlag bits */
+    CodeForm form;
+} GpuJob;
+
+/* What the hardware knows of a work-item's place in a launch. */
+typedef enum GpuRegister { GPU_LOCAL_ID, GPU_LOCAL_SIZE, GPU_GROUP_ID } GpuRegister;
+
+typedef struct GpuBackEnd {
+    /* NULL, with the cause in `log`, if it does not know the target. */
+    LLVMTargetMachineRef (*create_machine)(const GpuJob *job, Text *log);
+
+    unsigned spaces[IR_GENERIC + 1]; /* its number for each of SPIR's address spaces */
+    unsigned sub_group_width;
+    uint64_t static_local_limit; /* more bytes of local variables go to dynamic memory */
+
+    /* Before inlining, while built-in functions still have their names. */
+    void (*adapt_builtins)(const GpuJob *job, LLVMModuleRef module);
+
+    /* An i32. */
+    LLVMValueRef (*read_register)(LLVMBuilderRef builder, GpuRegister which, unsigned axis);
+
+    /* Lowers the primitives that do not depend on the launch, and makes `entry` a kernel. */
+    void (*lower)(const GpuJob *job, LLVMValueRef entry);
+
+    /* After optimizing. */
+    void (*finish)(const GpuJob *job, LLVMModuleRef module);
+
+    /* Appends what must precede the generated code. */
+    void (*write_heading)(const char *entry, uint64_t dynamic_local_bytes, Text *code);
+} GpuBackEnd;
+
+/* Before link_builtins: has printf's calls recorded in the launch's buffer. */
+void gpu_redirect_printf(LLVMModuleRef module);
+
+/* Appends the output to `code`, and to `report`, unless it is NULL, what the kernel takes. On
+ * failure `log` gets the cause. */
+bool gpu_compile(const GpuJob *job, Text *code, Text *report, Text *log);
+
+#endif

@@ -1,0 +1,140 @@
+/* The back end for NVIDIA's GPUs: the target machine, and what the entry point tells the driver's
+ * assembler. Constant memory is global memory here, as any buffer may serve as either. */
+#include "compiler/targets/nvptx.h"
+
+#include <llvm-c/Target.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "abi/cuda_target.h"
+#include "abi/gpu.h"
+
+enum {
+    NVPTX_GENERIC = 0,
+    REGISTERS_PER_GROUP = 64 << 10,
+    REGISTER_STEP = 8,
+    FEWEST_REGISTERS = 24,
+    WARPS_ALLOCATED_AT_ONCE = 4,
+    STATIC_LOCAL_LIMIT = 47 << 10, /* of 48 KiB; the rest is for the collectives' scratch memory */
+};
+
+LLVMValueRef nvvm_call(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments)
+{
+    char full_name[64];
+    int length = snprintf(full_name, sizeof full_name, "llvm.nvvm.%s", name);
+    LLVMModuleRef module =
+        LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    unsigned intrinsic = LLVMLookupIntrinsicID(full_name, (size_t)length);
+    LLVMTypeRef real = LLVMFloatTypeInContext(LLVMGetModuleContext(module));
+    return ir_call(builder,
+                   LLVMGetIntrinsicDeclaration(module, intrinsic, &real,
+                                               LLVMIntrinsicIsOverloaded(intrinsic) ? 1 : 0),
+                   arguments);
+}
+
+static LLVMTargetMachineRef create_machine(const GpuJob *job, Text *log)
+{
+    const Target *target = &job->target;
+    uint32_t oldest_ptx = cuda_oldest_ptx(target->cuda_sm);
+    if (oldest_ptx == 0 || target->cuda_ptx < oldest_ptx || target->cpu.pointer_bits != 64) {
+        text_format(log, "error: there is no %u-bit PTX %u.%u for sm_%u\n",
+                    target->cpu.pointer_bits, target->cuda_ptx / 10, target->cuda_ptx % 10,
+                    target->cuda_sm);
+        return NULL;
+    }
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+    char processor[16];
+    char version[16];
+    snprintf(processor, sizeof processor, "sm_%u", target->cuda_sm);
+    snprintf(version, sizeof version, "+ptx%u", target->cuda_ptx);
+    return LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), "nvptx64-nvidia-cuda",
+                                   processor, version, LLVMCodeGenLevelAggressive, LLVMRelocDefault,
+                                   LLVMCodeModelDefault);
+}
+
+static void adapt_builtins(const GpuJob *job, LLVMModuleRef module)
+{
+    nvptx_substitute_builtins(job, module);
+    nvptx_gather_whole_warps(module);
+}
+
+static LLVMValueRef read_register(LLVMBuilderRef builder, GpuRegister which, unsigned axis)
+{
+    static const char *const names[] = {
+        [GPU_LOCAL_ID] = "tid", [GPU_LOCAL_SIZE] = "ntid", [GPU_GROUP_ID] = "ctaid"};
+    char name[32];
+    snprintf(name, sizeof name, "read.ptx.sreg.%s.%c", names[which], "xyz"[axis]);
+    return nvvm_call(builder, name, NULL);
+}
+
+/* A kernel's largest work-group is promised before its code exists, so the assembler must be told
+ * to leave registers for it. PTX takes either a bound on the group or one on the registers. Flat
+ * code needs no bound: the driver gives it groups that fit. */
+static void bound_registers(const GpuJob *job, LLVMValueRef entry)
+{
+    const uint32_t *sides = job->variant.local_size;
+    bool is_flat = (job->variant.flags & VARIANT_FLAT) != 0;
+    uint32_t unknown = is_flat ? GPU_WARP_SIZE : GPU_MAX_GROUP_SIZE;
+    uint32_t items = sides[0] != 0 ? sides[0] * sides[1] * sides[2] : unknown;
+    uint32_t wanted = job->flags >> BUILD_REGISTERS_SHIFT & BUILD_REGISTERS_MASK;
+    char value[48];
+    if (wanted != 0) {
+        uint32_t step = WARPS_ALLOCATED_AT_ONCE * GPU_WARP_SIZE;
+        uint32_t allowed = REGISTERS_PER_GROUP / ((items + step - 1) / step * step);
+        allowed -= allowed % REGISTER_STEP;
+        wanted = wanted > FEWEST_REGISTERS ? wanted : FEWEST_REGISTERS;
+        snprintf(value, sizeof value, "%u", wanted < allowed ? wanted : allowed);
+        LLVMAddTargetDependentFunctionAttr(entry, "nvvm.maxnreg", value);
+    } else if (sides[0] != 0) {
+        snprintf(value, sizeof value, "%u,%u,%u", sides[0], sides[1], sides[2]);
+        LLVMAddTargetDependentFunctionAttr(
+            entry, job->variant.flags & VARIANT_UNIFORM_GROUPS ? "nvvm.reqntid" : "nvvm.maxntid",
+            value);
+    } else if (!is_flat) {
+        snprintf(value, sizeof value, "%u", items);
+        LLVMAddTargetDependentFunctionAttr(entry, "nvvm.maxntid", value);
+    }
+}
+
+static void lower(const GpuJob *job, LLVMValueRef entry)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(entry);
+    LLVMSetFunctionCallConv(entry, LLVMPTXKernelCallConv);
+    bound_registers(job, entry);
+    nvptx_lower_primitives(module);
+    FOR_FUNCTIONS (function, module) {
+        if (!LLVMIsDeclaration(function) && (job->flags & BUILD_DENORMS_ARE_ZERO))
+            LLVMAddTargetDependentFunctionAttr(function, "denormal-fp-math-f32",
+                                               "preserve-sign,preserve-sign");
+    }
+}
+
+static void finish(const GpuJob *job, LLVMModuleRef module)
+{
+    nvptx_relax_divisions(job, module);
+    nvptx_scope_atomics(module);
+}
+
+static void write_heading(const char *entry, uint64_t dynamic_local_bytes, Text *code)
+{
+    text_format(code, PTX_HEADING "%s %llu\n", entry, (unsigned long long)dynamic_local_bytes);
+}
+
+const GpuBackEnd nvptx_back_end = {
+    .create_machine = create_machine,
+    .spaces = {[IR_PRIVATE] = NVPTX_GENERIC,
+               [IR_GLOBAL] = IR_GLOBAL,
+               [IR_CONSTANT] = IR_GLOBAL,
+               [IR_LOCAL] = IR_LOCAL,
+               [IR_GENERIC] = NVPTX_GENERIC},
+    .sub_group_width = GPU_WARP_SIZE,
+    .static_local_limit = STATIC_LOCAL_LIMIT,
+    .adapt_builtins = adapt_builtins,
+    .read_register = read_register,
+    .lower = lower,
+    .finish = finish,
+    .write_heading = write_heading,
+};
