@@ -39,3 +39,6 @@ if(OPEN_MPI_FOUND)
 else()
     message(STATUS "Without Open MPI, the sample mpi-primes is left out")
 endif()
+
+# Users build the template themselves. This keeps it free of warnings.
+add_library(sample_template OBJECT template/program.c)

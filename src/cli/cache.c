@@ -67,6 +67,10 @@ const Command command_cache = {
     .summary = "Show or empty the cache of compiled kernels",
     .help = "  --clear  remove every entry; running programs are not disturbed\n"
             "\n"
-            "CLEAT_CACHE_DIR moves the cache, and CLEAT_CACHE_SIZE bounds it, in MiB.\n",
+            "CLEAT_CACHE_DIR moves the cache, and CLEAT_CACHE_SIZE bounds it, in MiB.\n"
+            "\n"
+            "Examples:\n"
+            "  cleat cache\n"
+            "  CLEAT_CACHE_DIR=/scratch/kernels cleat cache --clear\n",
     .run = run,
 };

@@ -54,15 +54,42 @@ static int expose_only(const Loader *loader, const char *library)
     return STATUS_FINE;
 }
 
+static bool is_32_bit(const Machine *machine)
+{
+    return machine->program.is_foreign && machine->program.bits == 32;
+}
+
+/* One of Cleat's files, for the program's size of pointer. */
+static const char *file_for_program(Machine *machine, const char *name)
+{
+    const char *relative =
+        pool_format(&machine->pool, "%s%s", is_32_bit(machine) ? "i386/" : "", name);
+    return pool_adopt(&machine->pool, installation_path(relative));
+}
+
+/* The tarball carries a loader, for a machine that has none. */
+static int lend_loader(Machine *machine)
+{
+    const char *folder = file_for_program(machine, "loader");
+    if (!machine->loader.is_missing || access(folder, X_OK) != 0)
+        return STATUS_FINE;
+    if (strpbrk(folder, ":;") != NULL)
+        return command_fail(&command_run, STATUS_USAGE,
+                            "this machine has no OpenCL loader, and LD_LIBRARY_PATH cannot name "
+                            "Cleat's, whose path has a colon or a semicolon: %s",
+                            folder);
+    const char *others = or_else(getenv("LD_LIBRARY_PATH"), "");
+    setenv("LD_LIBRARY_PATH",
+           pool_format(&machine->pool, "%s%s%s", others, *others != '\0' ? ":" : "", folder), 1);
+    return STATUS_FINE;
+}
+
 static int expose_cleat(Machine *machine)
 {
-    bool is_32_bit = machine->program.is_foreign && machine->program.bits == 32;
-    const char *library =
-        pool_adopt(&machine->pool, installation_path(is_32_bit ? "../../i386/lib/cleat/libcleat.so"
-                                                               : "libcleat.so"));
+    const char *library = file_for_program(machine, "libcleat.so");
     if (access(library, R_OK) != 0)
         return command_fail(&command_run, STATUS_USAGE, "cannot read Cleat's %sdriver %s: %s",
-                            is_32_bit ? "32-bit " : "", library, strerror(errno));
+                            is_32_bit(machine) ? "32-bit " : "", library, strerror(errno));
     return expose_only(&machine->loader, library);
 }
 
@@ -106,6 +133,8 @@ static int prepare_environment(const char *program, const char *pattern)
     set_layer(&machine.pool, NULL);
     registry_read_live(&machine, find_program(&(Tree){.pool = &machine.pool}, program));
     int status = pattern != NULL ? expose_device(&machine, pattern) : expose_cleat(&machine);
+    if (status == STATUS_FINE)
+        status = lend_loader(&machine);
     machine_free(&machine);
     return status;
 }
