@@ -21,7 +21,9 @@ def version_of(build: Path) -> str:
 
 
 def install(build: Path, root: Path, prefix: str) -> None:
-    call("cmake", "--install", build, "--prefix", prefix, "--strip", DESTDIR=str(root))
+    """Naming the only component spares install_manifest.txt, the list of a real installation."""
+    call("cmake", "--install", build, "--component", "Unspecified", "--prefix", prefix, "--strip",
+         DESTDIR=str(root))
 
 
 def write(path: Path, text: str) -> None:

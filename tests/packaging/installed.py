@@ -1,6 +1,8 @@
 """What the tests of installations share."""
 import os
+import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -8,22 +10,20 @@ from pathlib import Path
 BUILD = Path(os.environ["BUILD_DIR"])
 
 
+def needs(*programs):
+    missing = [program for program in programs if shutil.which(program) is None]
+    return unittest.skipIf(missing, f"missing: {missing}")
+
+
+def main():
+    """Tells CTest of a skip, which is not a pass."""
+    result = unittest.main(exit=False, verbosity=2).result
+    sys.exit(1 if not result.wasSuccessful() else 77 if result.skipped else 0)
+
+
 class InstallationTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
-        self.addCleanup(self.restore, *self.read_manifest())
-
-    @staticmethod
-    def read_manifest():
-        """The list of a real installation's files, which its owner needs to remove them."""
-        manifest = BUILD / "install_manifest.txt"
-        return manifest, manifest.read_text() if manifest.exists() else None
-
-    @staticmethod
-    def restore(manifest, content):
-        manifest.unlink(missing_ok=True)
-        if content is not None:
-            manifest.write_text(content)
 
     def call(self, *command, status=0, **variables):
         """Runs with no driver registered, and an empty cache."""

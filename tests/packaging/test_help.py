@@ -1,5 +1,4 @@
-"""--help agrees with the options that the commands take, and the man pages and completion with it.
-"""
+"""--help agrees with the options that the commands take, and so do man pages and completion."""
 import os
 import re
 import select
@@ -9,7 +8,7 @@ import unittest
 from pathlib import Path
 
 from command_help import read_all
-from installed import BUILD
+from installed import BUILD, main, needs
 
 CLEAT = BUILD / "bin/cleat"
 SOURCES = Path(__file__).resolve().parents[2] / "src/cli"
@@ -61,7 +60,7 @@ LINES = [("cleat do", "cleat doctor"),
          ("cleat cc --bits 32 k", "cleat cc --bits 32 kernel one.cl"),
          ("cleat doctor --root ", "cleat doctor --root image"),
          ("cleat run --device g", "cleat run --device gpu"),
-         ("cleat run --device 0:0 -- patchel", "cleat run --device 0:0 -- patchelf"),
+         ("cleat run --device 0:0 -- sha384s", "cleat run --device 0:0 -- sha384sum"),
          ("cleat run -- cat k", "cleat run -- cat kernel one.cl")]
 
 
@@ -97,10 +96,11 @@ class Completion(unittest.TestCase):
     def test_bash(self):
         self.check(["bash", "--norc"], f". '{BUILD}/share/bash-completion/completions/cleat'")
 
+    @needs("zsh")
     def test_zsh(self):
         self.check(["zsh", "-f"], f"bindkey -e; fpath+=('{BUILD}/share/zsh/site-functions'); "
                                   "autoload compinit; compinit -D -u")
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -7,9 +7,9 @@ from installed import BUILD, InstallationTest
 
 class Install(InstallationTest):
     def test_it_works_where_it_was_put_and_where_it_is_moved(self):
-        self.call("cmake", "--install", BUILD, "--prefix", "first")
+        self.call("cmake", "--install", BUILD, "--component", "Unspecified", "--prefix", "first")
         first = self.folder / "first"
-        listed = map(Path, (BUILD / "install_manifest.txt").read_text().splitlines())
+        listed = map(Path, (BUILD / "install_manifest_Unspecified.txt").read_text().splitlines())
         self.assertEqual(set(listed), {path for path in first.rglob("*") if not path.is_dir()})
         self.assertEqual(self.call(first / "lib/cleat/samples/vector-add", "-q", "-e", "-x9",
                                    OCL_ICD_VENDORS=str(first / "etc/OpenCL/vendors")), "Passed!\n")

@@ -2,13 +2,12 @@
 import re
 import shutil
 import subprocess
-import unittest
 from pathlib import Path
 from unittest import mock
 
 import deb
 import tarball
-from installed import BUILD, InstallationTest
+from installed import BUILD, InstallationTest, main, needs
 from staging import binaries
 
 GLIBC = ["/lib64/ld-linux-x86-64.so.2", "/lib/x86_64-linux-gnu/libc.so.6",
@@ -17,6 +16,7 @@ OWN_MOUNTS = ["unshare", "--map-root-user", "--mount"]
 ENTER = 'mount --rbind /proc proc && mount --rbind /dev dev && exec /usr/sbin/chroot . "$@"'
 
 
+@needs("dpkg-shlibdeps", "patchelf")
 class Packages(InstallationTest):
     def test_the_tarball_needs_only_glibc_and_has_every_notice(self):
         root = tarball.assemble(BUILD, False, self.folder).rename(self.folder / "any where")
@@ -58,4 +58,4 @@ class Packages(InstallationTest):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -9,7 +9,8 @@ endif()
 if(TARGET mpi-primes)
     sample_test(ranks)
 endif()
-# Its device without features is the stub driver of the doctor's tests.
 if(NOT CLEAT_PREBUILT)
+    sample_test(verdicts)
+    # Its device without features is the stub driver of the doctor's tests.
     sample_test(unsuitable_device)
 endif()
