@@ -169,7 +169,6 @@ static const struct {
     const char *text;
 } strings[] = {
     {CL_DEVICE_PROFILE, "FULL_PROFILE"},
-    {CL_DRIVER_VERSION, CLEAT_VERSION},
     {CL_DEVICE_BUILT_IN_KERNELS, ""},
     /* The form is fixed. This date says that Khronos has certified no version. */
     {CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, "v0000-01-01-00"},
@@ -202,6 +201,12 @@ static cl_int answer_from_tables(const Query *query, const Device *device)
     return answer_language_query(query, device);
 }
 
+/* Applications keep binaries by this, and only those built under checks have line tables. */
+static const char *driver_version(const Device *device)
+{
+    return device->root->checks != CHECK_NOTHING ? CLEAT_VERSION "+check" : CLEAT_VERSION;
+}
+
 static cl_int answer_driver_uuid(const Query *query)
 {
     static const char driver[] = "Cleat " CLEAT_VERSION;
@@ -224,6 +229,8 @@ cl_int answer_device_query(const Query *query, const Device *device)
         return answer_version(query, device->target.opencl_version);
     case CL_DEVICE_NUMERIC_VERSION:
         return answer_uint(query, numeric_version(device->target.opencl_version));
+    case CL_DRIVER_VERSION:
+        return answer_string(query, driver_version(device));
     case CL_DRIVER_UUID_KHR:
         return answer_driver_uuid(query);
     case CL_DEVICE_EXTENSIONS:

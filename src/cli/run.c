@@ -8,6 +8,7 @@
 #include "base/setting.h"
 #include "cli/command.h"
 #include "cli/installation.h"
+#include "cli/run_check.h"
 #include "cli/run_choice.h"
 #include "cli/run_mimic.h"
 #include "inspect/system/registry.h"
@@ -139,22 +140,43 @@ static int prepare_environment(const char *program, const char *pattern)
     return status;
 }
 
+static int start_program(char **argv)
+{
+    execvp(argv[0], argv);
+    return command_fail(&command_run, errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_EXECUTE,
+                        "cannot run %s: %s", argv[0], strerror(errno));
+}
+
 static int run(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"device", required_argument, NULL, 'd'},
-        {"mimic", required_argument, NULL, 'm'},
-        {0},
+        {"device", required_argument, NULL, 'd'},    {"mimic", required_argument, NULL, 'm'},
+        {"check", no_argument, NULL, 'c'},           {"no-races", no_argument, NULL, 'r'},
+        {"check-log", required_argument, NULL, 'l'}, {0},
     };
     const char *pattern = NULL;
     const char *report = NULL;
+    CheckOptions checks = {0};
     for (int option; (option = getopt_long(argc, argv, "+:", options, NULL)) != -1;) {
-        if (option == 'd')
+        switch (option) {
+        case 'd':
             pattern = optarg;
-        else if (option == 'm')
+            break;
+        case 'm':
             report = optarg;
-        else
+            break;
+        case 'c':
+            checks.is_on = true;
+            break;
+        case 'r':
+            checks.skips_races = true;
+            break;
+        case 'l':
+            checks.log = optarg;
+            break;
+        default:
             return command_bad_option(&command_run, option, argv);
+        }
     }
     if (pattern != NULL && report != NULL)
         return command_misused(&command_run, "--mimic uses Cleat's CPU device, so it takes no "
@@ -169,14 +191,18 @@ static int run(int argc, char **argv)
         status = prepare_mimic(report);
     if (status != STATUS_FINE)
         return status;
-    execvp(argv[optind], argv + optind);
-    return command_fail(&command_run, errno == ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_EXECUTE,
-                        "cannot run %s: %s", argv[optind], strerror(errno));
+    if (!checks_are_wanted(&checks))
+        return start_program(argv + optind);
+    if (!same(file_name(getenv("OCL_ICD_VENDORS")), "libcleat.so"))
+        return command_fail(&command_run, STATUS_USAGE,
+                            "only Cleat's CPU device can check kernels, and '%s' chooses another",
+                            pattern);
+    return run_checked(&checks, start_program, argv + optind);
 }
 
 const Command command_run = {
     .name = "run",
-    .arguments = "[--device PATTERN] [--mimic REPORT[:DEVICE]] -- PROGRAM [ARG...]",
+    .arguments = "[--device PATTERN] [--check] [--mimic REPORT[:DEVICE]] -- PROGRAM [ARG...]",
     .summary = "Run an unchanged program on Cleat, or on one device of any vendor",
     .help =
         "Without --device the program sees only Cleat, installed or not.\n"
@@ -184,16 +210,20 @@ const Command command_run = {
         "  --device PATTERN   show it one device, as device 0 of platform 0. PATTERN is cpu, gpu,\n"
         "                     P:D as in cleat info -l, part of a name, or "
         "PLATFORM-NAME-PART:cpu|gpu\n"
+        "  --check            report bad accesses, races and other faults in its kernels\n"
+        "  --no-races         check, but not for data races, which is several times faster\n"
+        "  --check-log FILE   check, and also write the reports to FILE as lines of JSON\n"
         "  --mimic REPORT     make the CPU stand in for a device in pasted clinfo output, with "
         "its\n"
         "                     limits and features. After REPORT may come :DEVICE, an index or "
         "part\n"
         "                     of a name; the default is the first GPU\n"
         "\n"
-        "The exit status is the program's.\n"
+        "The exit status is the program's, or 1 if a check found a fault.\n"
         "\n"
         "Examples:\n"
         "  cleat run -- clinfo -l\n"
+        "  cleat run --check -- python3 train.py\n"
         "  cleat run --device gpu -- darktable\n"
         "  cleat run --device 'RTX 3060' -- python3 train.py\n"
         "  cleat run --device intel:cpu -- ./program\n"

@@ -3,6 +3,7 @@
 #define CLEAT_CORE_DEVICE_H
 
 #include "abi/message.h"
+#include "base/check_level.h"
 #include "base/text.h"
 #include "core/object.h"
 #include "core/property_list.h"
@@ -83,6 +84,7 @@ struct _cl_device_id {
     const DeviceHooks *hooks;
     DeviceTraits traits;
     Target target;          /* what the compiler builds for */
+    CheckLevel checks;      /* what is compiled into its kernels */
     Device *root;           /* itself, unless it is a sub-device; the two run the same code */
     Device *parent;         /* NULL unless it is a sub-device */
     PropertyList partition; /* how the parent was divided */

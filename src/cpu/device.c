@@ -66,6 +66,7 @@ Device *cpu_device_create(void)
     device.hooks = &hooks;
     device.root = &device;
     device.target = host_target();
+    device.checks = check_level_from_setting();
     machine_describe(&device.target.cpu, &device.traits);
     return &device;
 }
