@@ -47,15 +47,25 @@ typedef void CpuEntry(const CpuLaunch *launch, const void *arguments, void *aren
                       uint64_t count);
 
 typedef struct CpuCode {
-    uint64_t flat;         /* nonzero: any tile size gives the same results */
-    uint64_t width;        /* work-items per packet */
-    uint64_t step[2];      /* flat code is fastest on tiles whose sides are multiples of these */
+    uint64_t flat;    /* nonzero: any tile size gives the same results */
+    uint64_t width;   /* work-items per packet */
+    uint64_t step[2]; /* flat code is fastest on tiles whose sides, in cpu_axis order, are multiples
+                         of these */
+    uint64_t transposes;   /* nonzero: and on square ones, as it crosses the rows of an array */
     uint64_t work;         /* a rough cost of one work-item, in instructions */
     uint64_t local_bytes;  /* of the kernel's own local variables */
     uint64_t fixed_bytes;  /* private memory that does not grow with the group */
     uint64_t packet_bytes; /* private memory and barrier state of each packet */
     uint64_t packet_axis;  /* the dimension along which packets lie */
 } CpuCode;
+
+/* The dimension that the code's innermost loop runs along (`order` 0), and those further out. */
+static inline unsigned cpu_axis(uint64_t packet_axis, unsigned order)
+{
+    if (order == 0)
+        return (unsigned)packet_axis;
+    return order == packet_axis ? 0 : order;
+}
 
 /* The arena holds a margin, the local variables, the local arguments, another margin, the fixed
  * bytes and the packets. Every part is a multiple of CPU_ARGUMENT_ALIGNMENT. */

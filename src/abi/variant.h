@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 enum { VARIANT_SMALL_LIMIT = 1 << 30, VARIANT_MAX_FACTS = 16 };
+enum { VARIANT_SHORT_SIDE = 5, VARIANT_LONG_SIDE = 16 };
 
 typedef enum VariantFlag {
     /* In each dimension, offset + global size is at most VARIANT_SMALL_LIMIT. */
@@ -18,6 +19,14 @@ typedef enum VariantFlag {
     VARIANT_UNIFORM_GROUPS = 1 << 2,
     /* The kernel cannot observe its work-group, so a device may group its work-items anyhow. */
     VARIANT_FLAT = 1 << 3,
+    /* No two pointer arguments lead to the same memory. */
+    VARIANT_DISTINCT_BUFFERS = 1 << 4,
+    /* These only guide the choice of the dimension along which a packet lies. The range has at
+       least VARIANT_LONG_SIDE work-items along dimension 1, or along 2; and then, it has fewer than
+       VARIANT_SHORT_SIDE along 0. */
+    VARIANT_LONG_Y = 1 << 5,
+    VARIANT_LONG_Z = 1 << 6,
+    VARIANT_SHORT_X = 1 << 7,
 } VariantFlag;
 
 /* The value of an integer or sampler argument of up to 32 bits, or an image's format word. */

@@ -184,7 +184,8 @@ int cc_arguments_parse(int argc, char **argv, CcArguments *arguments)
 {
     *arguments = (CcArguments){
         .target = host_target(),
-        .variant.flags = VARIANT_SMALL_RANGE | VARIANT_SMALL_BUFFERS | VARIANT_UNIFORM_GROUPS,
+        .variant.flags = VARIANT_SMALL_RANGE | VARIANT_SMALL_BUFFERS | VARIANT_UNIFORM_GROUPS |
+                         VARIANT_DISTINCT_BUFFERS | VARIANT_LONG_Y | VARIANT_LONG_Z,
     };
     for (char **cursor = argv + 1; cursor < argv + argc; cursor++) {
         int status = take_word(&cursor, arguments);

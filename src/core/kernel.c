@@ -5,6 +5,7 @@
 
 #include "abi/launch.h"
 #include "core/build_code.h"
+#include "core/memory.h"
 #include "core/program.h"
 #include "core/refuse.h"
 #include "core/variant.h"
@@ -253,7 +254,37 @@ static void describe_range(const Range *range, Variant *variant)
         if (local > 1 && global % local != 0)
             variant->flags &= ~(uint32_t)VARIANT_UNIFORM_GROUPS;
         variant->local_size[axis] = (uint32_t)local;
+        if (axis > 0 && global >= VARIANT_LONG_SIDE)
+            variant->flags |= (axis == 1 ? VARIANT_LONG_Y : VARIANT_LONG_Z) |
+                              (range->global[0] < VARIANT_SHORT_SIDE ? VARIANT_SHORT_X : 0);
     }
+}
+
+static bool overlap(const Memory *first, const Memory *second)
+{
+    uintptr_t distance = (uintptr_t)second->data - (uintptr_t)first->data;
+    return first == second || distance < first->size || -distance < second->size;
+}
+
+/* Shared virtual memory has no known extent. Checking a kernel with many buffers would take long.
+ */
+static bool has_distinct_buffers(const Kernel *kernel)
+{
+    const Memory *buffers[24];
+    size_t count = 0;
+    for (size_t index = 0; index < kernel->info->arguments.count; index++) {
+        uint32_t kind = kernel->info->arguments.items[index].kind;
+        if (kind != ARGUMENT_GLOBAL && kind != ARGUMENT_CONSTANT)
+            continue;
+        const Memory *buffer = kernel->arguments[index].object;
+        if (buffer == NULL || count == COUNT_OF(buffers))
+            return false;
+        for (size_t other = 0; other < count; other++)
+            if (overlap(buffer, buffers[other]))
+                return false;
+        buffers[count++] = buffer;
+    }
+    return true;
 }
 
 static void describe_arguments(const Kernel *kernel, Variant *variant)
@@ -277,6 +308,8 @@ cl_int kernel_launch_code(const Kernel *kernel, const Device *device, const Rang
                            VARIANT_SMALL_RANGE | VARIANT_SMALL_BUFFERS | VARIANT_UNIFORM_GROUPS};
     describe_range(range, &variant);
     describe_arguments(kernel, &variant);
+    if (has_distinct_buffers(kernel))
+        variant.flags |= VARIANT_DISTINCT_BUFFERS;
     variant_fit(&variant, site->info);
 
     Text reason = {0};

@@ -26,5 +26,10 @@ bool variant_generalize(Variant *variant, const KernelInfo *kernel, size_t known
         variant->fact_count = 0;
         return true;
     }
+    uint32_t extras = VARIANT_DISTINCT_BUFFERS | VARIANT_LONG_Y | VARIANT_LONG_Z | VARIANT_SHORT_X;
+    if (known >= VARIANTS_WITH_FACTS && (variant->flags & extras) != 0) {
+        variant->flags &= ~extras;
+        return true;
+    }
     return false;
 }

@@ -9,6 +9,7 @@ enum {
     TILE_LINE = 4096,
     TILE_WIDTH = 512,
     TILE_ROWS = 8,
+    TILE_SQUARE = 32,
     TILE_PRIVATE_BYTES = 256 << 10,
 
     /* In instructions, each of which serves a whole packet. */
@@ -77,26 +78,32 @@ static bool halve(CpuLaunch *launch, int axis, uint64_t step)
 
 static void choose_flat_tiles(const CpuCode *code, unsigned threads, CpuLaunch *launch)
 {
+    int axes[3];
+    for (unsigned order = 0; order < 3; order++)
+        axes[order] = (int)cpu_axis(code->packet_axis, order);
     uint64_t wanted[2] = {TILE_WIDTH, TILE_ROWS};
-    if (launch->global_size[1] == 1)
+    if (launch->global_size[axes[1]] == 1)
         wanted[0] = TILE_LINE;
-    else if (launch->global_size[0] < TILE_WIDTH)
-        wanted[1] = TILE_WIDTH * TILE_ROWS / launch->global_size[0];
+    else if (code->transposes)
+        wanted[0] = wanted[1] = TILE_SQUARE;
+    else if (launch->global_size[axes[0]] < TILE_WIDTH)
+        wanted[1] = TILE_WIDTH * TILE_ROWS / launch->global_size[axes[0]];
 
     uint64_t step[2];
-    for (int axis = 0; axis < 2; axis++) {
-        step[axis] = code->step[axis] != 0 ? code->step[axis] : 1;
-        uint64_t global = launch->global_size[axis];
-        uint64_t even = divide_up(global, divide_up(global, wanted[axis]));
-        launch->tile_size[axis] = smaller(divide_up(even, step[axis]) * step[axis], global);
+    for (int order = 0; order < 2; order++) {
+        step[order] = code->step[order] != 0 ? code->step[order] : 1;
+        uint64_t global = launch->global_size[axes[order]];
+        uint64_t even = divide_up(global, divide_up(global, wanted[order]));
+        launch->tile_size[axes[order]] =
+            smaller(divide_up(even, step[order]) * step[order], global);
     }
-    launch->tile_size[2] = 1;
+    launch->tile_size[axes[2]] = 1;
     count_tiles(launch);
 
     uint64_t enough = threads > 1 ? (uint64_t)threads * TILES_PER_THREAD : 1;
     while ((product(launch->tile_count) < enough ||
             product(launch->tile_size) * code->packet_bytes > TILE_PRIVATE_BYTES * code->width) &&
-           (halve(launch, 1, step[1]) || halve(launch, 0, step[0]))) {
+           (halve(launch, axes[1], step[1]) || halve(launch, axes[0], step[0]))) {
     }
 }
 

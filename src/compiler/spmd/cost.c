@@ -3,11 +3,17 @@
 
 #include <string.h>
 
+#include "compiler/spmd/walk.h"
+
 enum { LOOP_LENGTH = 16, DEEPEST_LOOP = 4, SELDOM = 100, RARE_DEPTH = 8 };
 
 /* In instructions for each lane. */
 static const double gather_cost = 2.5;
 static const double scatter_cost = 3;
+static const double walk_cost = 0.5;
+
+/* What a loop keeps of its cost when its iterations fill vectors. It may be too short for that. */
+static const double streaming_share = 0.125;
 static const double each_lane_cost = 3;
 
 /* True if the branch's weights say that it seldom goes to `target`. */
@@ -91,6 +97,8 @@ static double scalar_cost(LLVMValueRef instruction)
 static double scattered_cost(const Shapes *shapes, LLVMValueRef access, VectorUnit unit)
 {
     double each = ir_opcode(access) == LLVMStore ? scatter_cost : gather_cost;
+    if (ir_opcode(access) == LLVMStore && space_of(address_of(access)) == IR_GLOBAL)
+        each += 1; /* each lane must first own its cache line */
     bool shuffles = is_vector(accessed_type(access));
     return each * shapes->packing.width + (shuffles ? 3 * registers_of(shapes, access, unit) : 0);
 }
@@ -148,8 +156,12 @@ static Cost node_cost(const Shapes *shapes, int node, VectorUnit unit)
     FOR_INSTRUCTIONS (instruction, source->block) {
         Cost one = instruction_cost(shapes, instruction, unit, source->depth > 0);
         cost.scalar += one.scalar;
-        cost.vector += one.vector;
+        cost.vector += is_groupable_walk(shapes, node, instruction)
+                           ? walk_cost * shapes->packing.width
+                           : one.vector;
     }
+    if (is_streaming_loop(shapes, node))
+        cost.scalar *= streaming_share;
     /* Alone, a work-item skips the arms and iterations that only other lanes need. */
     bool masked = source->depth > 0 && stop->mask_owner != 0;
     return (Cost){cost.scalar * (masked ? 0.7 : 1), cost.vector / shapes->packing.width};

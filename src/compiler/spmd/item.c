@@ -338,3 +338,23 @@ bool makes_pointers(LLVMValueRef item)
     }
     return false;
 }
+
+void separate_buffers(LLVMValueRef item)
+{
+    if (makes_pointers(item))
+        return;
+    FOR_BLOCKS (block, item) {
+        FOR_INSTRUCTIONS (instruction, block) {
+            bool plain = ir_opcode(instruction) == LLVMStore
+                             ? !is_volatile_or_atomic(instruction)
+                             : is_hint(instruction) || LLVMIsAMemIntrinsic(instruction) != NULL;
+            if (!plain && has_side_effects(instruction))
+                return;
+        }
+    }
+    for (unsigned index = ITEM_ARGUMENTS; index < LLVMCountParams(item); index++) {
+        LLVMValueRef argument = LLVMGetParam(item, index);
+        if (is_pointer(LLVMTypeOf(argument)) && space_of(argument) != IR_LOCAL)
+            ir_add_attribute(item, index + 1, "noalias", 0);
+    }
+}

@@ -59,6 +59,11 @@ bool inline_callees(LLVMValueRef kernel, bool sparingly, LLVMTargetMachineRef ma
  * lanes. */
 Layout choose_layout(LLVMValueRef kernel, const Variant *variant, unsigned width);
 
+void lay_along(Layout *layout, unsigned axis);
+
+/* The share of a packet's lanes that would have work, if they lay along `axis`. */
+double share_of_lanes(const Layout *layout, unsigned axis);
+
 /* The size of a tile along `axis` if every tile has the same, else 0. */
 unsigned known_extent(const Layout *layout, unsigned axis);
 
@@ -71,6 +76,10 @@ LLVMValueRef make_item_function(LLVMValueRef kernel, const Layout *layout, bool 
 /* True if it gets a pointer from memory or from an integer. That may lead to an object of any size,
  * whatever the sizes of the arguments. */
 bool makes_pointers(LLVMValueRef item);
+
+/* Tells the optimizer that no two buffer arguments overlap, unless the item has any other way to
+ * reach them, or to hear from other work-items. */
+void separate_buffers(LLVMValueRef item);
 
 /* ---- local.c ---- */
 

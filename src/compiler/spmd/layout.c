@@ -14,6 +14,25 @@ unsigned known_extent(const Layout *layout, unsigned axis)
     return size[axis];
 }
 
+void lay_along(Layout *layout, unsigned axis)
+{
+    for (unsigned order = 0; order < 3; order++)
+        layout->axes[order] = cpu_axis(axis, order);
+}
+
+double share_of_lanes(const Layout *layout, unsigned axis)
+{
+    uint32_t flags = layout->variant.flags;
+    if (layout->arrangement == ARRANGE_FLAT && axis == 0)
+        return flags & VARIANT_SHORT_X ? 2.0 / layout->width : 1;
+    if (layout->arrangement == ARRANGE_FLAT)
+        return (flags & (axis == 1 ? VARIANT_LONG_Y : VARIANT_LONG_Z)) != 0;
+    unsigned side = layout->variant.local_size[axis];
+    if (side == 0 || layout->sub_groups)
+        return axis == 0;
+    return side / (double)round_up(side, layout->width);
+}
+
 /* Lanes go along the first axis that can fill a vector, and no wider than it. */
 static void fit_rows(Layout *layout)
 {
@@ -24,9 +43,7 @@ static void fit_rows(Layout *layout)
                     : size[1] >= NARROWEST ? 1
                     : size[2] >= NARROWEST ? 2
                                            : 0;
-    layout->axes[0] = axis;
-    layout->axes[1] = axis == 0 ? 1 : 0;
-    layout->axes[2] = axis == 2 ? 1 : 2;
+    lay_along(layout, axis);
     while (layout->width / 2 >= size[axis])
         layout->width /= 2;
     if (layout->width < NARROWEST)

@@ -22,6 +22,8 @@ static const char *const pipelines[] = {
     [STAGE_FOR_SCALARS] = COMBINE ",simplifycfg," LOOPS "," COMBINE ",simplifycfg,adce",
     [STAGE_AFTER_LAYOUT] = "early-cse," COMBINE,
     [STAGE_REGION] = "simplifycfg,instsimplify,adce",
+    [STAGE_UNROLL] = "loop-unroll<O2;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-"
+                     "max=0>,simplifycfg",
     [STAGE_SWEEP] = "early-cse,adce",
     [STAGE_GRAPH] = "unreachableblockelim",
 };

@@ -11,6 +11,7 @@ typedef enum Stage {
     STAGE_FOR_SCALARS,  /* an item function that runs as it is */
     STAGE_AFTER_LAYOUT, /* after private arrays have moved */
     STAGE_REGION,       /* a region just split off */
+    STAGE_UNROLL,       /* only unrolls the loops that ask for it */
     STAGE_SWEEP,        /* only removes dead and repeated code */
     STAGE_GRAPH,        /* only GRAPH_FORM, which all of the above end with as well */
 } Stage;

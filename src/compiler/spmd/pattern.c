@@ -196,9 +196,7 @@ static Pattern integer_pattern(const Shapes *shapes, LLVMValueRef instruction)
     }
     if (LLVMIsABinaryOperator(instruction) != NULL)
         return binary(shapes, instruction);
-    bool clamps = is_intrinsic(instruction, "smin") || is_intrinsic(instruction, "smax") ||
-                  is_intrinsic(instruction, "umin") || is_intrinsic(instruction, "umax");
-    return clamps ? against_uniform(shapes, instruction, RULE_CLAMP) : none;
+    return is_extremum(instruction) ? against_uniform(shapes, instruction, RULE_CLAMP) : none;
 }
 
 Pattern pattern_of(const Shapes *shapes, LLVMValueRef instruction)

@@ -16,7 +16,9 @@
 #include "compiler/spmd/cost.h"
 #include "compiler/spmd/guards.h"
 #include "compiler/spmd/optimize.h"
+#include "compiler/spmd/planner.h"
 #include "compiler/spmd/report.h"
+#include "compiler/spmd/walk.h"
 
 enum {
     LARGEST_STACK = 16 << 10,   /* of private arrays that may stay on a thread's stack */
@@ -25,43 +27,6 @@ enum {
     MOST_PARTS =
         100000, /* operations after explicit vectors are split, beyond which it takes too long */
 };
-
-typedef struct Planner {
-    const PlanRequest *request;
-    Plan plan;
-    LLVMValueRef item;
-    PrivateMemory memory;
-    Spread *spreads;
-    bool small_buffers;
-    const char *why_scalar;
-    Text details;
-} Planner;
-
-/* How the rows of a packet lie. ROWS_ANYWHERE marks all that differs within a group as per_row. */
-typedef enum RowPlacement { ROWS_ALONG_LANES, ROWS_ACROSS_LANES, ROWS_ANYWHERE } RowPlacement;
-
-static Shapes *analyze(Planner *planner, LLVMValueRef function, unsigned rows,
-                       RowPlacement placement)
-{
-    const Layout *layout = &planner->plan.layout;
-    Spread *spreads = planner->spreads;
-    int64_t packets = 1;
-    if (placement == ROWS_ACROSS_LANES && plan_keeps_packets(&planner->plan))
-        packets = known_extent(layout, layout->axes[0]) / layout->width;
-    spreads[ITEM_LANE].per_lane = layout->width > 1;
-    spreads[ITEM_PACKET].per_row = packets;
-    spreads[ITEM_PRIVATE].per_row =
-        placement == ROWS_ANYWHERE ? 1 : packets * (int64_t)planner->plan.packet_bytes;
-    for (unsigned order = 0; order < 3; order++) {
-        Spread spread = {.per_lane = order == 0 && layout->width > 1};
-        if (placement == ROWS_ANYWHERE || placement == order)
-            spread.per_row = order == 0 ? layout->width : 1;
-        spreads[ITEM_LOCAL_ID + layout->axes[order]] = spread;
-        spreads[ITEM_GLOBAL_ID + layout->axes[order]] = spread;
-    }
-    return shapes_analyze(function,
-                          (Packing){layout->width, rows, spreads, planner->small_buffers});
-}
 
 static void lay_out_memory(Planner *planner, bool moves_arrays)
 {
@@ -91,16 +56,14 @@ static const char *reason_not_to_try(const Planner *planner, Size size)
     return NULL;
 }
 
-static const char *reason_not_to_keep(Planner *planner, Size size)
+static const char *reason_not_to_keep(Planner *planner, double scalar_cost)
 {
     if (waits_for_others(planner->item))
         return "a loop may wait for another work-item";
     if (planner->request->width != 0)
         return NULL;
-    Shapes *shapes = analyze(planner, planner->item, 1, ROWS_ALONG_LANES);
-    Cost cost = estimate_cost(shapes, planner->request->unit);
-    /* Alone, a work-item does the parts of an explicit vector at once. */
-    bool pays = cost.vector < cost.scalar * size.registers / size.parts;
+    Shapes *shapes = analyze_packing(planner, planner->item, 1, ROWS_ALONG_LANES);
+    bool pays = estimate_cost(shapes, planner->request->unit).vector < scalar_cost;
     if (!pays && planner->request->report != NULL)
         report_slow_operations(shapes, planner->request->kernel, &planner->details);
     shapes_free(shapes);
@@ -122,7 +85,10 @@ static const char *prepare_vectors(Planner *planner)
     LLVMValueRef original = clone_function(planner->item);
     optimize_item(planner->item, STAGE_FOR_VECTORS, request->machine);
     lay_out_memory(planner, true);
-    Shapes *shapes = analyze(planner, planner->item, 1, ROWS_ALONG_LANES);
+    choose_axis(planner);
+    Shapes *shapes = analyze_packing(planner, planner->item, 1, ROWS_ALONG_LANES);
+    /* Alone, a work-item does the parts of an explicit vector at once. */
+    double scalar_cost = estimate_cost(shapes, request->unit).scalar * size.registers / size.parts;
     bool narrowed = narrow_addresses(shapes);
     shapes_free(shapes);
     if (narrowed)
@@ -130,7 +96,12 @@ static const char *prepare_vectors(Planner *planner)
     if (must)
         planner->plan.fibers = yield_while_polling(planner->item);
     else
-        reason = reason_not_to_keep(planner, size);
+        reason = reason_not_to_keep(planner, scalar_cost);
+    if (reason == NULL) {
+        shapes = analyze_packing(planner, planner->item, 1, ROWS_ALONG_LANES);
+        group_walks(shapes, request->machine);
+        shapes_free(shapes);
+    }
     LLVMDeleteFunction(reason == NULL ? original : planner->item);
     if (reason != NULL)
         planner->item = original;
@@ -159,7 +130,7 @@ static void make_regions(Planner *planner)
     Plan *plan = &planner->plan;
     if (plan->layout.barriers) {
         isolate_barriers(planner->item);
-        Shapes *shapes = analyze(planner, planner->item, 2, ROWS_ANYWHERE);
+        Shapes *shapes = analyze_packing(planner, planner->item, 2, ROWS_ANYWHERE);
         split_at_barriers(shapes, &planner->memory, plan);
         shapes_free(shapes);
         LLVMDeleteFunction(planner->item);
@@ -177,54 +148,16 @@ static void stop_early(Planner *planner, Region *region)
     const Layout *layout = &planner->plan.layout;
     if (layout->arrangement != ARRANGE_ROWS || planner->plan.fibers || !planner->request->optimize)
         return;
-    Shapes *shapes = analyze(planner, region->scalar, 2, ROWS_ANYWHERE);
+    Shapes *shapes = analyze_packing(planner, region->scalar, 2, ROWS_ANYWHERE);
     region->may_stop = signal_when_exhausted(shapes, layout->axes[0]);
     shapes_free(shapes);
-}
-
-/* Where tiles have a known size, rows must fit it exactly. */
-static unsigned rows_that_fit(const Layout *layout, unsigned rows, RowPlacement placement)
-{
-    unsigned lanes = known_extent(layout, layout->axes[0]);
-    if (layout->arrangement == ARRANGE_FLAT)
-        return rows;
-    if (lanes == 0 || lanes % layout->width != 0)
-        return 1;
-    unsigned room = placement == ROWS_ALONG_LANES ? lanes / layout->width
-                                                  : known_extent(layout, layout->axes[1]);
-    while (room % rows != 0)
-        rows /= 2;
-    return rows;
-}
-
-static void choose_rows(Planner *planner, Region *region, LLVMValueRef function)
-{
-    const Layout *layout = &planner->plan.layout;
-    LLVMValueRef second_id = LLVMGetParam(function, ITEM_GLOBAL_ID + layout->axes[1]);
-    unsigned placements =
-        layout->arrangement != ARRANGE_FLAT || LLVMGetFirstUse(second_id) != NULL ? 2 : 1;
-    double most_shared = 0;
-    for (unsigned placement = 0; placement < placements; placement++) {
-        if (rows_that_fit(layout, MAX_ROWS, placement) == 1)
-            continue;
-        Shapes *shapes = analyze(planner, function, MAX_ROWS, placement);
-        RowGain gain = estimate_rows(shapes, planner->request->unit);
-        shapes_free(shapes);
-        unsigned rows = rows_that_fit(layout, gain.rows, placement);
-        /* Neighbours in two dimensions take more alike paths than a long line does. */
-        if (rows > region->rows ||
-            (rows > 1 && rows == region->rows && gain.shared_loads >= most_shared)) {
-            region->rows = rows;
-            region->row_axis = placement;
-            most_shared = gain.shared_loads;
-        }
-    }
 }
 
 static LLVMValueRef widen(Planner *planner, const Region *region, LLVMValueRef function,
                           bool partial)
 {
-    Shapes *shapes = analyze(planner, function, partial ? 1 : region->rows, region->row_axis);
+    Shapes *shapes =
+        analyze_packing(planner, function, partial ? 1 : region->rows, region->row_axis);
     LLVMValueRef packet = widen_function(shapes, planner->request->unit, partial);
     shapes_free(shapes);
     return packet;
@@ -237,7 +170,7 @@ static void widen_to_rows(Planner *planner, Region *region)
         (!plan->layout.barriers && plan->packet_bytes > LARGEST_JAMMED_PRIVATE))
         return;
     LLVMValueRef unguarded = clone_function(region->scalar);
-    Shapes *shapes = analyze(planner, unguarded, 2, ROWS_ANYWHERE);
+    Shapes *shapes = analyze_packing(planner, unguarded, 2, ROWS_ANYWHERE);
     bool may_decline = assume_bounds_tests(shapes);
     shapes_free(shapes);
     if (may_decline)
@@ -254,7 +187,7 @@ static void widen_region(Planner *planner, Region *region)
 {
     const PlanRequest *request = planner->request;
     const Layout *layout = &planner->plan.layout;
-    Shapes *shapes = analyze(planner, region->scalar, 1, ROWS_ALONG_LANES);
+    Shapes *shapes = analyze_packing(planner, region->scalar, 1, ROWS_ALONG_LANES);
     Cost cost = estimate_cost(shapes, request->unit);
     bool stays_scalar = cost.vector > cost.scalar && planner->plan.regions.count > 1 &&
                         request->width == 0 && !layout->sub_groups && !region->keeps_bases;
@@ -296,6 +229,8 @@ static void make_item(Planner *planner)
     planner->spreads = allocate(LLVMCountParams(planner->item), sizeof *planner->spreads);
     if (!plan->for_debugging)
         optimize_item(planner->item, STAGE_TIDY, request->machine);
+    if ((request->variant.flags & VARIANT_DISTINCT_BUFFERS) && !plan->keeps_calls)
+        separate_buffers(planner->item);
 }
 
 Plan make_plan(const PlanRequest *request)

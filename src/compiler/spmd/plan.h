@@ -37,6 +37,7 @@ typedef struct Plan {
     bool divergent_barriers; /* any region may be wanted after any other */
     bool fibers;             /* a group's packets take turns, as fibers */
     bool for_debugging;
+    bool transposes;  /* what neighbouring lanes find far apart, neighbouring rows find together */
     bool keeps_calls; /* not all of the kernel's functions were inlined */
     uint64_t local_bytes;
     uint64_t packet_bytes;

@@ -72,6 +72,12 @@ bool is_hint(LLVMValueRef value)
     return false;
 }
 
+bool is_extremum(LLVMValueRef value)
+{
+    return is_intrinsic(value, "smin") || is_intrinsic(value, "smax") ||
+           is_intrinsic(value, "umin") || is_intrinsic(value, "umax");
+}
+
 bool is_division(LLVMValueRef value)
 {
     LLVMOpcode opcode = ir_opcode(value);

@@ -53,6 +53,10 @@ bool is_intrinsic(LLVMValueRef value, const char *family);
 bool is_hint(LLVMValueRef value);
 
 bool is_division(LLVMValueRef value);
+
+/* True of the minimum or maximum of integers. */
+bool is_extremum(LLVMValueRef value);
+
 bool is_volatile_or_atomic(LLVMValueRef load_or_store);
 
 /* True if the result depends on the operands alone, and computing it cannot trap. */

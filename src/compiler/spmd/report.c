@@ -163,6 +163,8 @@ void report_plan(const Plan *plan, LLVMValueRef kernel, const char *why_scalar, 
 
     if (why_scalar != NULL)
         text_format(report, "  not vectorized: %s\n", why_scalar);
+    if (why_scalar == NULL && plan->layout.axes[0] != 0)
+        text_format(report, "  packets lie along dimension %u\n", plan->layout.axes[0]);
     for (size_t number = 0; number < plan->regions.count && why_scalar == NULL; number++) {
         const Region *region = &plan->regions.items[number];
         if (region->scalar != NULL)

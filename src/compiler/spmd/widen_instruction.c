@@ -32,10 +32,11 @@ static LLVMValueRef operand_vector(const Widener *widener, LLVMValueRef instruct
 
 /* x86 has no vector division of integers, but a double holds any 32-bit quotient closely enough
  * that truncating it is exact, and so does a float for 16 bits. This cannot trap, either. */
-static LLVMValueRef divide(const Widener *widener, LLVMOpcode opcode, LLVMValueRef dividend,
+static LLVMValueRef divide(const Widener *widener, LLVMValueRef division, LLVMValueRef dividend,
                            LLVMValueRef divisor)
 {
     LLVMBuilderRef builder = widener->builder;
+    LLVMOpcode opcode = ir_opcode(division);
     LLVMTypeRef type = LLVMTypeOf(dividend);
     unsigned bits = LLVMGetIntTypeWidth(LLVMGetElementType(type));
     if (bits > 32) {
@@ -49,8 +50,20 @@ static LLVMValueRef divide(const Widener *widener, LLVMOpcode opcode, LLVMValueR
                                       widener->width);
     bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
     LLVMOpcode convert = is_signed ? LLVMSIToFP : LLVMUIToFP;
-    LLVMValueRef ratio = LLVMBuildFDiv(builder, LLVMBuildCast(builder, convert, dividend, real, ""),
-                                       LLVMBuildCast(builder, convert, divisor, real, ""), "");
+    LLVMValueRef ratio = LLVMBuildCast(builder, convert, dividend, real, "");
+    LLVMValueRef source = LLVMGetOperand(division, 1);
+    if (bits > 16 && shape_of(widener->shapes, source).kind == SHAPE_UNIFORM &&
+        !is_vector(LLVMTypeOf(source))) {
+        /* A little more than the reciprocal, so that an exact quotient is not rounded down. */
+        LLVMTypeRef one = LLVMGetElementType(real);
+        LLVMValueRef inverse =
+            LLVMBuildFDiv(builder, LLVMConstReal(one, 1 + 0x1p-40),
+                          LLVMBuildCast(builder, convert, base_of(widener, source), one, ""), "");
+        ratio = LLVMBuildFMul(builder, ratio, build_splat(builder, inverse, widener->width), "");
+    } else {
+        ratio =
+            LLVMBuildFDiv(builder, ratio, LLVMBuildCast(builder, convert, divisor, real, ""), "");
+    }
     LLVMValueRef whole =
         LLVMBuildCast(builder, is_signed ? LLVMFPToSI : LLVMFPToUI, ratio, type, "");
     if (opcode == LLVMSDiv || opcode == LLVMUDiv)
@@ -204,7 +217,7 @@ static LLVMValueRef operator_part(const Widener *widener, LLVMValueRef instructi
     if (opcode == LLVMFCmp)
         return LLVMBuildFCmp(builder, LLVMGetFCmpPredicate(instruction), left, right, "");
     if (is_division(instruction) && !is_pure(instruction))
-        return divide(widener, opcode, left, right);
+        return divide(widener, instruction, left, right);
     return LLVMBuildBinOp(builder, opcode, left, right, "");
 }
 

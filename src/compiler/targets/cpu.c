@@ -154,10 +154,12 @@ static void optimize(LLVMModuleRef module, const CpuJob *job, const Plan *plan,
     if (plan->keeps_calls)
         ir_run_passes(module, callee_passes, machine);
     ir_run_passes(module, plan->layout.width == 1 ? scalar_passes : vector_passes, machine);
-    FOR_FUNCTIONS (function, module)
+    FOR_FUNCTIONS (function, module) {
+        order_sums(function);
         if (!LLVMIsDeclaration(function) && plan->layout.width > 1 &&
             !levels[job->target.level].unit.mask_registers)
             widen_masks(function);
+    }
 }
 
 static bool check_target(CpuTarget target, Text *log)

@@ -10,6 +10,11 @@
  * the work-items of one group would notice. */
 void lower_for_x86(LLVMModuleRef module, CpuLevel level);
 
+/* ---- cpu_sums.c ---- */
+
+/* Shortens chains of vector additions. The optimizer would undo it. */
+void order_sums(LLVMValueRef function);
+
 /* ---- cpu_masks.c ---- */
 
 /* For machines without mask registers. Do this last, with no unreachable blocks: the optimizer

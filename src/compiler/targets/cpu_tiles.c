@@ -32,6 +32,7 @@ CpuCode describe_code(const Plan *plan)
     CpuCode code = {.flat = layout->arrangement == ARRANGE_FLAT,
                     .width = layout->width,
                     .step = {layout->width, 1},
+                    .transposes = plan->transposes,
                     .work = plan->work,
                     .local_bytes = plan->local_bytes,
                     .packet_axis = layout->axes[0]};

@@ -1,0 +1,40 @@
+// RUN: --emit ir --isa avx512
+
+// Each work-item reads eight steps of its row at once, and the sum stays in a register.
+// CHECK-LABEL: define {{.*}} @row_sums(
+// CHECK-COUNT-16: load <8 x float>
+// CHECK-NOT: store
+// CHECK-COUNT-8: fadd <16 x float>
+kernel void row_sums(global const float *matrix, global float *sums, int columns)
+{
+    int row = get_global_id(0);
+    for (int column = 0; column < columns; column++)
+        sums[row] += matrix[row * columns + column];
+}
+
+// Here the iterations of one work-item fill the vectors.
+// CHECK-LABEL: define {{.*}} @chunks(
+// CHECK-NOT: gather
+// CHECK: store <16 x i32>
+// CHECK-NOT: scatter
+kernel void chunks(global const int *in, global int *out, int length)
+{
+    int first = get_global_id(0) * length;
+    for (int place = first; place < first + length; place++)
+        out[place] = 3 * in[place];
+}
+
+// The constant joins the term that is ready first.
+// CHECK-LABEL: define {{.*}} @mix(
+// CHECK: [[EARLY:%.*]] = add <16 x i32> {{.*}}splat (i32 12345)
+// CHECK: bitcast <16 x i32> [[EARLY]]
+// CHECK: arithmetic.fence
+kernel void mix(global uint16 *state, int rounds)
+{
+    uint16 a = state[get_global_id(0)], b = a >> 1;
+    for (int round = 0; round < rounds; round++) {
+        uint16 next = b + 12345 + ((a * a ^ b) >> 7);
+        b = a, a = next;
+    }
+    state[get_global_id(0)] = a;
+}

@@ -1,0 +1,208 @@
+/* Kernels for which the vectorizer leaves its usual way, against the same work done on the host. */
+#include <limits.h>
+#include <stdio.h>
+
+#include "support/fixture.h"
+
+enum { WORDS = 1 << 15 };
+
+static cl_uint input[WORDS];
+static cl_uint output[WORDS];
+
+static cl_mem make_input(void)
+{
+    for (cl_uint place = 0; place < WORDS; place++)
+        input[place] = place * 2654435761U;
+    return make_buffer(sizeof input, input);
+}
+
+static void run(cl_kernel kernel, cl_mem in, cl_mem out, cl_int number, const size_t *global,
+                const size_t *local)
+{
+    set_argument(kernel, 0, in);
+    set_argument(kernel, 1, out);
+    set_argument(kernel, 2, number);
+    assert_ok(clEnqueueNDRangeKernel(fixture.queue, kernel, 3, NULL, global, local, 0, NULL, NULL));
+    read_buffer(out, sizeof output, output);
+}
+
+static void release(cl_kernel kernel, cl_mem in, cl_mem out)
+{
+    clReleaseKernel(kernel);
+    clReleaseMemObject(in);
+    clReleaseMemObject(out);
+}
+
+static void check_each_item_runs_once(const char *source, const size_t *global, const size_t *local)
+{
+    cl_kernel kernel = build_kernel(source, "-cl-std=CL2.0");
+    cl_mem in = make_input();
+    cl_mem out = make_buffer(sizeof output, NULL);
+    run(kernel, in, out, 0, global, local);
+    for (size_t place = 0; place < WORDS; place++)
+        assert_int_equal(output[place],
+                         place < global[0] * global[1] * global[2] ? input[place] : 0);
+    release(kernel, in, out);
+}
+
+#define LAST_DIMENSION_FASTEST(body)                                                               \
+    "kernel void k(global const uint *in, global uint *out, int unused) {"                         \
+    "    size_t place = (get_global_id(0) * get_global_size(1) + get_global_id(1))"                \
+    "        * get_global_size(2) + get_global_id(2);" body "}"
+
+static void packets_lie_along_any_dimension(void **state)
+{
+    (void)state;
+    static const size_t ranges[][3] = {
+        {37, 53, 1}, {19, 21, 45}, {3, 701, 1}, {2, 3, 900}, {900, 3, 2}};
+    for (size_t index = 0; index < COUNT_OF(ranges); index++)
+        check_each_item_runs_once(LAST_DIMENSION_FASTEST("out[place] += in[place];"), ranges[index],
+                                  NULL);
+
+    const char *with_barrier = LAST_DIMENSION_FASTEST(
+        "uint kept = in[place]; barrier(CLK_GLOBAL_MEM_FENCE); out[place] += kept;");
+    check_each_item_runs_once(with_barrier, (size_t[]){48, 64, 1}, (size_t[]){16, 32, 1});
+    check_each_item_runs_once(with_barrier, (size_t[]){37, 5, 45}, (size_t[]){16, 2, 20});
+}
+
+static void transposed_tiles_cover_the_range(void **state)
+{
+    (void)state;
+    enum { WIDTH = 171, HEIGHT = 75 };
+    cl_kernel kernel =
+        build_kernel("kernel void k(global const uint *in, global uint *out, int height) {"
+                     "    int x = get_global_id(0), y = get_global_id(1);"
+                     "    out[x * height + y] += in[y * get_global_size(0) + x]; }",
+                     NULL);
+    cl_mem in = make_input();
+    cl_mem out = make_buffer(sizeof output, NULL);
+    run(kernel, in, out, HEIGHT, (size_t[]){WIDTH, HEIGHT, 1}, NULL);
+    for (int place = 0; place < WIDTH * HEIGHT; place++)
+        assert_int_equal(output[place], input[place % HEIGHT * WIDTH + place / HEIGHT]);
+    release(kernel, in, out);
+}
+
+static void walks_of_any_length_and_type_keep_their_order(void **state)
+{
+    (void)state;
+    enum { ROWS = 41 };
+    static const char *const types[] = {"uchar", "ushort", "uint", "ulong"};
+    for (size_t type = 0; type < COUNT_OF(types); type++) {
+        char options[32];
+        snprintf(options, sizeof options, "-DT=%s", types[type]);
+        cl_kernel kernel =
+            build_kernel("kernel void k(global const T *in, global uint *out, int n) {"
+                         "    int row = get_global_id(0);"
+                         "    out[row] = 0;"
+                         "    for (int step = 0; step < n; step++) out[row] = out[row] * 31 + "
+                         "in[row * n + step]; }",
+                         options);
+        cl_mem in = make_input();
+        cl_mem out = make_buffer(sizeof output, NULL);
+        size_t bytes = (size_t)1 << type;
+        for (int length = 0; length < 26; length++) {
+            run(kernel, in, out, length, (size_t[]){ROWS, 1, 1}, NULL);
+            const unsigned char *next = (const unsigned char *)input;
+            for (int row = 0; row < ROWS; row++) {
+                cl_uint hash = 0;
+                for (int step = 0; step < length; step++, next += bytes) {
+                    hash *= 31;
+                    for (size_t byte = 0; byte < bytes && byte < sizeof hash; byte++)
+                        hash += (cl_uint)next[byte] << 8 * byte;
+                }
+                assert_int_equal(output[row], hash);
+            }
+        }
+        release(kernel, in, out);
+    }
+}
+
+static void overlapping_arguments_see_each_others_stores(void **state)
+{
+    (void)state;
+    enum { ROWS = 32, LENGTH = 40, SHIFT = 1024 };
+    cl_kernel kernel =
+        build_kernel("kernel void k(global const uint *in, global uint *out, int shift) {"
+                     "    int first = get_global_id(0) * 40;"
+                     "    for (int step = 1; step < get_global_size(0) + 8; step++)"
+                     "        out[shift + first + step] = in[first + step - 1] + 1; }",
+                     NULL);
+    cl_mem whole = make_buffer(sizeof output, NULL);
+    cl_mem part =
+        clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                          &(cl_buffer_region){SHIFT * sizeof(cl_uint), sizeof output / 2}, NULL);
+    const struct {
+        cl_mem in;
+        int shift;
+    } cases[] = {{whole, 0}, {part, SHIFT}};
+    for (size_t index = 0; index < COUNT_OF(cases); index++) {
+        assert_ok(
+            clEnqueueFillBuffer(fixture.queue, whole, "", 1, 0, sizeof output, 0, NULL, NULL));
+        run(kernel, cases[index].in, whole, cases[index].shift, (size_t[]){ROWS, 1, 1}, NULL);
+        for (int place = 0; place < ROWS * LENGTH; place++)
+            assert_int_equal(output[cases[index].shift + place], place % LENGTH);
+    }
+    release(kernel, part, whole);
+}
+
+static void a_shared_divisor_gives_exact_quotients(void **state)
+{
+    (void)state;
+    enum { COUNT = 1024 };
+    static const cl_int divisors[] = {1, -1, 3, -7, 49, 641, 65537, INT_MAX, INT_MIN, -2};
+    cl_kernel kernel =
+        build_kernel("kernel void k(global const int *in, global int *out, int by) {"
+                     "    int i = get_global_id(0);"
+                     "    out[2 * i] = in[i] / by; out[2 * i + 1] = (uint)in[i] % (uint)by; }",
+                     NULL);
+    cl_mem out = make_buffer(sizeof output, NULL);
+    for (size_t index = 0; index < COUNT_OF(divisors); index++) {
+        cl_int divisor = divisors[index];
+        for (cl_uint place = 0; place < COUNT; place++) { /* around multiples of the divisor */
+            cl_uint any = place * 2654435761U;
+            cl_uint rest =
+                place & 1 ? any % (cl_uint)divisor : (cl_uint)((int64_t)(cl_int)any % divisor);
+            input[place] = any - rest + place % 3 - 1;
+        }
+        cl_mem in = make_buffer(sizeof input, input);
+        run(kernel, in, out, divisor, (size_t[]){COUNT, 1, 1}, NULL);
+        for (size_t place = 0; place < COUNT; place++) {
+            if ((cl_int)input[place] != INT_MIN || divisor != -1)
+                assert_int_equal((cl_int)output[2 * place], (cl_int)input[place] / divisor);
+            assert_int_equal(output[2 * place + 1], input[place] % (cl_uint)divisor);
+        }
+        clReleaseMemObject(in);
+    }
+    clReleaseKernel(kernel);
+    clReleaseMemObject(out);
+}
+
+/* The C ABI of i386 would align these to four bytes. */
+static void structures_have_opencl_layout(void **state)
+{
+    (void)state;
+    cl_kernel kernel =
+        build_kernel("typedef struct { uint small; ulong large; } Pair;"
+                     "kernel void k(global const Pair *in, global uint *out, int unused) {"
+                     "    out[get_global_id(0)] = (uint)in[get_global_id(0)].large; }",
+                     NULL);
+    cl_mem in = make_input();
+    cl_mem out = make_buffer(sizeof output, NULL);
+    run(kernel, in, out, 0, (size_t[]){50, 1, 1}, NULL);
+    for (int place = 0; place < 50; place++)
+        assert_int_equal(output[place], input[4 * place + 2]);
+    release(kernel, in, out);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(packets_lie_along_any_dimension),
+        cmocka_unit_test(transposed_tiles_cover_the_range),
+        cmocka_unit_test(walks_of_any_length_and_type_keep_their_order),
+        cmocka_unit_test(overlapping_arguments_see_each_others_stores),
+        cmocka_unit_test(a_shared_divisor_gives_exact_quotients),
+        cmocka_unit_test(structures_have_opencl_layout),
+    };
+    return cmocka_run_group_tests(tests, fixture_open, fixture_close);
+}
