@@ -94,6 +94,11 @@ static int parse_options(int argc, char **argv, Options *options)
     return problem != NULL ? command_misused(&command_doctor, "%s", problem) : STATUS_FINE;
 }
 
+static const char *input_name(const Options *options)
+{
+    return strcmp(options->from, "-") == 0 ? "standard input" : options->from;
+}
+
 static const char *gather(Options *options, Patient *patient)
 {
     if (options->root != NULL)
@@ -103,7 +108,8 @@ static const char *gather(Options *options, Patient *patient)
     Reading reading = {0};
     const char *problem = read_report_file(options->from, &reading)
                               ? patient_from_reading(patient, &reading, options->program)
-                              : pool_copy(&options->pool, text_string(&reading.error));
+                              : pool_format(&options->pool, "cannot read %s: %s",
+                                            input_name(options), text_string(&reading.error));
     reading_free(&reading);
     return problem;
 }
@@ -134,7 +140,7 @@ static int answer(const Options *options, const Patient *patient, const Diagnosi
         return command_fail(&command_doctor, STATUS_USAGE,
                             "%s has no OpenCL report in it; expected the output of clinfo or an "
                             "OpenCL error message",
-                            strcmp(options->from, "-") == 0 ? "standard input" : options->from);
+                            input_name(options));
     Verdict verdict = verdict_reach(diagnosis, &options->requirements);
     bool saves_to_output = options->save != NULL && strcmp(options->save, "-") == 0;
     if (saves_to_output)

@@ -34,8 +34,14 @@ OLD_LOADER = "  NOTE: your OpenCL library only supports OpenCL 2.1,"
 CONDA_LOADER = system_loader().read_bytes().replace(b"/etc/OpenCL/vendors", b"/env/OpenCL/vendors")
 KFD_NODE = "sys/devices/virtual/kfd/kfd/topology/nodes/1/properties"
 RUSTICL = platform("rusticl")
+OLD_CLOVER = platform("Clover", device("AMD TAHITI", version="1.1"), version="1.1")
 NVIDIA_LIBRARY = "\tlibnvidia-opencl.so.1 (libc6,x86-64) => /lib/libnvidia-opencl.so.1"
 FGLRXINFO = "$ fglrxinfo\nOpenGL renderer string: AMD Radeon HD 6770M"
+LSHW = """  *-display{}
+       product: GP108M [GeForce MX150]
+       vendor: NVIDIA Corporation
+       configuration: {}latency=0"""
+LSPCI_SKYLAKE = "00:02.0 VGA compatible controller: Intel Corporation Device 1912 (rev 06)"
 CUT_BEFORE_THE_GPU = clinfo(POCL, CUDA).rsplit("Device Name", 1)[0]
 
 
@@ -52,6 +58,7 @@ CASES = [
         "no-platforms",
         [
             Paste("$ clinfo -l", "$ echo done", "done"),
+            Paste('All that I get is "Number of platforms 0", as root too.'),
             Live(),
             Tree(),
             Paste(NOTHING),
@@ -399,23 +406,28 @@ CASES = [
             ),
             Tree().nvidia(None),
             Tree().nvidia("vfio-pci"),
+            Paste(LSHW.format(" UNCLAIMED", ""), NOTHING),
             Paste(LSPCI_NVIDIA, "\tKernel modules: nouveau", NOTHING),
         ],
         [
             Paste(LSPCI_NVIDIA, "\tSubsystem: Example", LSPCI_INTEL, NOTHING),
             Tree().nvidia(),
             Paste(NOTHING, LSPCI_NVIDIA, "\tSubsystem: Example"),
+            Paste(LSHW.format("", "driver=nvidia "), NOTHING),
         ],
     ),
     (
         "device-node-permission",
         [
             Paste("$ clinfo", NOTHING, "$ sudo clinfo", clinfo(ROCM)),
+            Paste("ERROR: clGetPlatformIDs(-1001)", "$ sudo /opt/bin/clinfo", clinfo(ROCM)),
+            Paste(clinfo(platform(AMD_PLATFORM)), "$ sudo clinfo", clinfo(ROCM)),
             Tree().amd().file("dev/kfd", mode=0o600),
             Paste("Unable to open /dev/kfd read-write: Permission denied"),
         ],
         [
             Paste("$ clinfo", NOTHING, "$ sudo clinfo", NOTHING),
+            Paste(NOTHING, "$ sudo apt install rocm-opencl-icd", "$ sudo clinfo", clinfo(ROCM)),
             Tree().amd().file("dev/kfd", mode=0o660),
         ],
     ),
@@ -445,6 +457,7 @@ CASES = [
         [
             Tree().pocl().kernel("5.15.1-microsoft-standard-WSL2"),
             Paste("5.15.1-microsoft-standard-WSL2", NOTHING),
+            Paste("OpenGL renderer string: D3D12 (NVIDIA GeForce RTX 3060)", NOTHING),
         ],
         [
             Tree().pocl().kernel("6.1.0-18-amd64"),
@@ -485,7 +498,11 @@ CASES = [
     ),
     (
         "nouveau-in-use",
-        [Tree().nvidia("nouveau"), Paste(LSPCI_NVIDIA, "\tKernel driver in use: nouveau", NOTHING)],
+        [
+            Tree().nvidia("nouveau"),
+            Paste(LSPCI_NVIDIA, "\tKernel driver in use: nouveau", NOTHING),
+            Paste(LSHW.format("", "driver=nouveau "), NOTHING),
+        ],
         [
             Paste(
                 LSPCI_NVIDIA,
@@ -517,13 +534,14 @@ CASES = [
     ),
     (
         "fglrx-needs-x",
-        [Paste(clinfo(APP_SDK), FGLRXINFO)],
+        [Paste(clinfo(APP_SDK), FGLRXINFO), Tree().gpu(POLARIS, "fglrx_pci")],
         [Paste(clinfo(ROCM), FGLRXINFO), Paste(clinfo(APP_SDK))],
     ),
     (
         "intel-runtime-wrong-generation",
         [
             Tree().intel(SKYLAKE),
+            Paste(LSPCI_SKYLAKE, NOTHING),
             Paste("beignet-opencl-icd: no supported GPU found", NOTHING),
             Paste(
                 (
@@ -537,6 +555,7 @@ CASES = [
             Tree().intel(SKYLAKE, "22.43.24595"),
             Tree().intel(),
             Paste(LSPCI_INTEL, NOTHING),
+            Paste(LSPCI_SKYLAKE, "$ ls /etc/OpenCL/vendors", "pocl.icd", clinfo(POCL)),
             Tree().intel(SKYLAKE).driver("legacy", "libigdrcl_legacy1.so"),
         ],
     ),
@@ -552,6 +571,7 @@ CASES = [
         "rusticl-not-enabled",
         [
             Paste(clinfo(RUSTICL)),
+            Paste(clinfo(RUSTICL), "Try this:", "export RUSTICL_ENABLE=radeonsi"),
             Paste("$ RUSTICL_ENABLE=1 clinfo", clinfo(RUSTICL)),
             Tree().gpu(RADEON, "amdgpu").rusticl(),
             Paste(LSPCI_POLARIS, "$ RUSTICL_ENABLE=iris clinfo", clinfo(RUSTICL)),
@@ -559,6 +579,7 @@ CASES = [
         ],
         [
             Paste("$ export RUSTICL_ENABLE=radeonsi", clinfo(RUSTICL)),
+            Paste(clinfo(RUSTICL), "$ env | grep RUST", "RUSTICL_ENABLE=radeonsi"),
             Tree().amd().rusticl(),
             Tree()
             .gpu(RADEON, "amdgpu")
@@ -606,7 +627,11 @@ CASES = [
     (
         "device-version-below-platform",
         [Paste(clinfo(APP_SDK))],
-        [Paste(clinfo(ROCM)), Paste(clinfo(CUDA))],
+        [
+            Paste(clinfo(ROCM)),
+            Paste(clinfo(CUDA)),
+            Paste(clinfo(OLD_CLOVER, RUSTICL).split("rusticl", 1)[1]),
+        ],
     ),
     (
         "process-32-bit",

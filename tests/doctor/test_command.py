@@ -59,6 +59,14 @@ class Output(unittest.TestCase):
             self.assertEqual(done.returncode, 0, done.stdout)
             self.assertTrue(done.stdout.startswith("All clear: "), done.stdout)
 
+    def test_a_message_about_an_unseen_gpu_is_no_error_beside_a_working_one(self):
+        paste = Paste("ROCk module is NOT loaded, possibly no GPU devices", clinfo(CUDA))
+        self.assertEqual(paste.finding("amd-kfd-unavailable")["severity"], "warning")
+
+    def test_an_empty_platform_whose_name_is_cut_off_is_no_alarm(self):
+        paste = Paste(clinfo(platform("Clover"), POCL).rsplit("Clover", 1)[1])
+        self.assertEqual(paste.finding("platform-without-devices")["severity"], "note")
+
     def test_json_gives_null_for_what_the_input_lacks(self):
         answer = Paste("Platform #0: NVIDIA CUDA", " `-- Device #0: Tesla T4").answer()
         self.assertEqual(
@@ -289,7 +297,7 @@ class BadInput(unittest.TestCase):
             (Paste("$ CUDA_VISIBLE_DEVICES= flatpak run org.example.Game"), "no OpenCL report"),
             (Machine().file("x", built("driver")).given("--from", "{}/x"), "binary"),
             (Machine().file("x", "a\n" * (9 << 20)).given("--from", "{}/x"), "16 MiB"),
-            (Machine().given("--from", "{}/absent"), "No such file"),
+            (Machine().given("--from", "{}/absent"), "absent: No such file"),
             (Machine().given("--root", "{}/absent"), "No such file"),
             (Machine().file("x").given("--root", "{}/x"), "Not a directory"),
             (Tree().given("--from", "x"), "give one"),

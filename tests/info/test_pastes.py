@@ -45,6 +45,7 @@ DISGUISES = {
     "coloured": each_line(lambda line: f"\x1b[1;32m{line}\x1b[0m"),
     "fenced": lambda text: f"Device Name is wrong, I think:\n```text\n{text}```\nVersion: none\n",
     "hugged by a fence": lambda text: f"```{text.strip()}```",
+    "bold": each_line(lambda line: f"**{line.strip()}**"),
     "HTML": lambda text: f"<pre>{html.escape(text)}</pre>",
     "folded at 72": folded(72),
     "folded at 80": folded(80),
@@ -129,6 +130,37 @@ class Shapes(MockTest):
                        flags=re.DOTALL) + "NULL platform behavior\n"
         self.assertNotIn("Max compute units", self.reprint(paste))
         self.assertIn("left out at line 8", self.errors)
+
+    def test_an_ellipsis_may_swallow_a_platforms_heading(self):
+        header = "Number of platforms 2\n  Platform Name P\n  Platform Name Q\n"
+        body = ("  Platform Name P\nNumber of devices {}\n  Device Name A\n...\n"
+                "  Max compute units 8\n  Device Extensions cl_khr_icd\n").format
+        trailer = "NULL platform behavior\n"
+        for paste in (header + body(1), header + body(1) + trailer):
+            self.assertNotIn("Max compute units", self.reprint(paste))
+        self.assertEqual(self.outline(header + body(2) + "  Device Name B\n" + trailer),
+                         [("P", ["A"]), ("Q", ["B"])])
+        in_one_device = header + body(1) + "  Platform Name Q\nNumber of devices 0\n"
+        self.assertIn("Max compute units", self.reprint(in_one_device))
+
+    def test_json_without_its_start_or_middle(self):
+        paste = json.dumps({
+            "platforms": [{"CL_PLATFORM_NAME": name, "CL_PLATFORM_VENDOR": "V"} for name in "PQ"],
+            "devices": [{"online": [{"CL_DEVICE_NAME": name, "CL_DEVICE_ADDRESS_BITS": 64}]}
+                        for name in "AB"]}, indent=1)
+        self.assertEqual(self.outline(paste.split('"P",')[1]), [(None, ["A"]), ("Q", ["B"])])
+        self.assertNotIn("Address bits", self.reprint(re.sub('(?s)"A",.*"B",', '"A", ...', paste)))
+
+    def test_filtered_output(self):
+        paste = " `-- Device #0: A\n +-- Device #0: B\n `-- Device #1: C\n"
+        self.assertEqual(self.outline(paste), [(None, ["A"]), (None, ["B", "C"])])
+        self.assertIn("not whole", self.errors)
+        self.assertEqual(self.outline("$ clinfo | grep 'Device Name'\n  Device Name   A\n"),
+                         [(None, ["A"])])
+
+    def test_messages_amid_a_list(self):
+        paste = "Platform #0: P\n" + "a driver's warning\n" * 3 + " `-- Device #0: A\n"
+        self.assertEqual(self.outline(paste), [("P", ["A"])])
 
     def test_platforms_keep_their_order_without_their_headers(self):
         devices = "  Platform Name {}\nNumber of devices 0\n".format

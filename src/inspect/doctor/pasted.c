@@ -30,6 +30,20 @@ void pasted_read_messages(Machine *machine, const char *messages)
     array_free(&lines);
 }
 
+/* A thread goes on with commands that someone suggests as the cure. They did not make the listing.
+ */
+static bool is_later_cure(Paste *paste, const Hit *hit, const char *name)
+{
+    if (!same(name, "RUSTICL_ENABLE"))
+        return false;
+    const char *line = paste_line(paste, hit->line);
+    bool is_printed_setting = begins(line, name) && !contains(line, " ");
+    for (size_t i = 0; i < hit->line && !is_printed_setting; i++)
+        if (paste->lines[i].in_listing)
+            return true;
+    return false;
+}
+
 static void read_variables(Machine *machine, Paste *paste)
 {
     const char *const *lists[] = {loader_variables, mask_variables, other_variables};
@@ -37,7 +51,7 @@ static void read_variables(Machine *machine, Paste *paste)
         FOR_STRINGS (name, lists[i]) {
             Hits hits = paste_find(paste, name, PASTE_WORD | PASTE_PROSE);
             FOR_EACH (hit, &hits) {
-                if (*hit->end != '=')
+                if (*hit->end != '=' || is_later_cure(paste, hit, name))
                     continue;
                 bool is_quoted = hit->end[1] == '"' || hit->end[1] == '\'';
                 const char *value = hit->end + 1 + is_quoted;
@@ -155,20 +169,37 @@ static void read_silent_list(Machine *machine, Paste *paste)
     }
 }
 
-/* Nothing is listed, and then under sudo something is. */
+/* The first line from `start` on with one of the phrases, or SIZE_MAX. */
+static size_t first_line_with(Paste *paste, const char *const *phrases, size_t start)
+{
+    size_t first = SIZE_MAX;
+    FOR_STRINGS (phrase, phrases) {
+        Hits hits = paste_find(paste, phrase, 0);
+        FOR_EACH (hit, &hits)
+            if (hit->line >= start && hit->line < first)
+                first = hit->line;
+    }
+    return first;
+}
+
+/* No device is listed, and then, with nothing installed in between, under sudo one is. */
 static void read_success_as_root(Machine *machine, Paste *paste)
 {
-    Hits commands = paste_find(paste, "sudo clinfo", PASTE_WORD | PASTE_PROSE);
-    if (commands.count == 0)
+    Hits commands = paste_find(paste, "sudo", PASTE_WORD | PASTE_PROSE);
+    FOR_EACH (command, &commands) {
+        if (!ends(pool_split(&paste->pool, paste_after(paste, command), " ")[0], "clinfo"))
+            continue;
+        size_t failure =
+            first_line_with(paste,
+                            STRINGS("Number of platforms 0", "Number of platforms: 0",
+                                    "Number of devices 0", "Number of devices: 0", "ERROR: clGet"),
+                            0);
+        size_t success =
+            first_line_with(paste, STRINGS("Device Name", "Device #0:", "CL_DEVICE_TYPE_"), 0);
+        if (failure < command->line && command->line < success && success != SIZE_MAX &&
+            first_line_with(paste, STRINGS("install", "pacman -S"), failure) > command->line)
+            machine_add_clue(machine, "device-node-permission", paste_quote(paste, command));
         return;
-    size_t line = commands.items[0].line;
-    Hits failures = paste_find(paste, "Number of platforms 0", 0);
-    bool fails_before = failures.count > 0 && failures.items[0].line < line;
-    FOR_STRINGS (label, STRINGS("Device Name", "Device #0:", "Device Type:")) {
-        Hits devices = paste_find(paste, label, 0);
-        if (fails_before && devices.count > 0 && devices.items[0].line > line)
-            machine_add_clue(machine, "device-node-permission",
-                             paste_quote(paste, &commands.items[0]));
     }
 }
 

@@ -82,9 +82,10 @@ static void read_pci_details(Paste *paste, size_t line, bool shows_drivers, Gpu 
     }
 }
 
+/* From lspci -nn, or from the name that lspci gives a device which is newer than its list. */
 static int pci_device_id(const char *text)
 {
-    FOR_STRINGS (vendor, STRINGS("[10de:", "[1002:", "[8086:")) {
+    FOR_STRINGS (vendor, STRINGS("[10de:", "[1002:", "[8086:", " Device ")) {
         const char *at = strstr(text, vendor);
         if (at != NULL)
             return (int)(strtol(at + strlen(vendor), NULL, 16) & 0xffff);
@@ -155,6 +156,34 @@ static void read_inxi(Machine *machine, Paste *paste)
         gpu.has_no_driver = same(gpu.driver, "N/A");
         gpu.driver = gpu.has_no_driver ? NULL : gpu.driver;
         add_gpu(machine, gpu);
+    }
+}
+
+/* lshw gives each adapter a heading, then rows of which the last has its driver. */
+static void read_lshw(Machine *machine, Paste *paste)
+{
+    enum { ROW_LIMIT = 16 };
+    Hits headings = paste_find(paste, "-display", PASTE_PROSE);
+    FOR_EACH (hit, &headings) {
+        const char *heading = paste_line(paste, hit->line);
+        Gpu gpu = {.has_no_driver = contains(heading, "UNCLAIMED")};
+        for (size_t i = 1; i <= ROW_LIMIT && begins(heading, "*-display"); i++) {
+            const char *row = paste_line(paste, hit->line + i);
+            if (begins(row, "*-"))
+                break;
+            if (begins(row, "product: ")) {
+                gpu.quote = row;
+                gpu.name = row + strlen("product: ");
+            } else if (begins(row, "vendor: ")) {
+                gpu.vendor = vendor_in_text(row);
+            } else if (begins(row, "bus info: ")) {
+                gpu.address = word_after(&paste->pool, row, "pci@0000:");
+            } else if (begins(row, "configuration: ")) {
+                gpu.driver = word_after(&paste->pool, row, "driver=");
+            }
+        }
+        if (gpu.name != NULL)
+            add_gpu(machine, gpu);
     }
 }
 
@@ -235,7 +264,7 @@ static const char *model_at(Paste *paste, const Hit *hit)
     text = pool_format(&paste->pool, "%s %s", text,
                        strlen(text) < 60 ? paste_line(paste, hit->last_line + 1) : "");
     const char **words =
-        pool_split(&paste->pool, up_to(&paste->pool, text, STRINGS(". ", ", ")), " ,;()?!");
+        pool_split(&paste->pool, up_to(&paste->pool, text, STRINGS(". ", ", ")), " ,;()[]?!");
     Text model = {0};
     for (size_t i = 0; i < 4 && words[i] != NULL; i++) {
         const char *word = ends(words[i], ".")
@@ -278,6 +307,8 @@ void pasted_read_gpus(Machine *machine, const Report *report, Paste *paste)
     read_lspci(machine, paste);
     if (machine->gpus.count == 0)
         read_inxi(machine, paste);
+    if (machine->gpus.count == 0)
+        read_lshw(machine, paste);
     read_nvidia_smi(machine, paste);
     read_rocminfo(machine, paste);
     read_renderers(machine, paste);

@@ -9,7 +9,7 @@
 #include "inspect/doctor/pasted.h"
 #include "inspect/doctor/verdict.h"
 #include "inspect/model/stored.h"
-#include "inspect/system/examine.h"
+#include "inspect/probe/examine.h"
 #include "inspect/system/machine_stored.h"
 #include "inspect/system/survey.h"
 #include "inspect/system/words.h"
@@ -89,14 +89,11 @@ const char *patient_from_reading(Patient *patient, Reading *reading, const char 
 
 json_t *patient_store(const Patient *patient, const Diagnosis *diagnosis)
 {
-    /* Pasted lines may hold anything, and the machine has all that the rules took from them. */
-    Report without_lines = patient->report;
-    without_lines.lines.count = 0;
     /* The findings are for people who read the file. --from works them out afresh. */
     json_t *stored = json_pack("{si ss so so so}", STORED_VERSION_KEY, STORED_VERSION, "written_by",
                                "cleat " CLEAT_VERSION, "findings", findings_json(diagnosis),
                                MACHINE_KEY, machine_store(&patient->machine), STORED_REPORT_KEY,
-                               report_store(&without_lines, true));
+                               report_store(&patient->report, true));
     make_anonymous(stored, &patient->report);
     return stored;
 }

@@ -272,8 +272,7 @@ static void check_visible_devices_env(Diagnosis *diagnosis)
 const Rule access_rules[] = {
     {"kernel-driver-missing", "No kernel driver has the GPU.",
      "Its PCI device has no driver, or has `vfio-pci`; `lspci -k` shows no `Kernel driver in use`. "
-     "A "
-     "GPU that the firmware has turned off is not on the bus at all.",
+     "A GPU that the firmware has turned off is not on the bus at all.",
      "Remove `nomodeset`, use a newer kernel, or rebuild and sign the vendor's module.",
      STRINGS("couldn't communicate with the NVIDIA driver"), check_kernel_driver_missing},
     {"container-without-gpu", "A container was started without the GPU's device nodes.",
@@ -284,8 +283,7 @@ const Rule access_rules[] = {
      .check = check_container_without_gpu},
     {"device-node-permission", "The user may not open the GPU's device nodes.",
      "Opening `/dev/dri/renderD*`, `/dev/kfd`, `/dev/nvidia*` or `/dev/mali0` is denied, or clinfo "
-     "works only under sudo. A desktop "
-     "login may have access that an ssh login lacks.",
+     "works only under sudo. A desktop login may have access that an ssh login lacks.",
      "Join the node's group and log in again; in a container, use `--group-add`.",
      STRINGS("/dev/kfd*Permission denied", "/dev/dri/*Permission denied",
              "/dev/nvidia*Permission denied",
@@ -302,7 +300,8 @@ const Rule access_rules[] = {
     {"wsl-no-opencl", "NVIDIA provides no OpenCL under WSL2.",
      "The kernel is Microsoft's or `/dev/dxg` exists, and no GPU is listed.",
      "Use PoCL's CUDA back end. Intel's runtime supports WSL2 itself.",
-     STRINGS("microsoft-standard", "WSL2", "/usr/lib/wsl/", "/dev/dxg"), check_wsl_no_opencl},
+     STRINGS("microsoft-standard", "WSL2", "/usr/lib/wsl/", "/dev/dxg", "renderer string: D3D12"),
+     check_wsl_no_opencl},
     {"runtime-not-installed", "The GPU has its kernel driver, but no OpenCL runtime.",
      "No library of a runtime for its maker is installed. Graphics drivers are packaged apart from "
      "OpenCL.",

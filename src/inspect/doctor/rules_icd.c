@@ -433,8 +433,7 @@ const Rule icd_rules[] = {
      .check = check_icd_not_registered},
     {"icd-file-invalid", "The loader cannot use an ICD file.",
      "It is unreadable or empty, is not named `*.icd`, or has a blank, a carriage return or a "
-     "second "
-     "line. A file renamed as in `x.icd.off` is taken to be off on purpose.",
+     "second line. A file renamed as in `x.icd.off` is taken to be off on purpose.",
      "Make the file one plain line with the library's name, and give it mode 644.",
      STRINGS("File contents too short"), check_icd_file_invalid},
     {"icd-library-missing", "An ICD file names a library that is not there.",
@@ -448,8 +447,7 @@ const Rule icd_rules[] = {
      "Install that library, from the driver's own release.", .check = check_icd_dependency_missing},
     {"libstdcxx-too-old", "A driver needs a newer `libstdc++` than the process has.",
      "A `GLIBCXX_` or `CXXABI_` version is not found. A program's or conda's own copy causes this "
-     "in "
-     "that program alone, which `--app` shows.",
+     "in that program alone, which `--app` shows.",
      "Update that copy, or preload the system's.", .check = check_libstdcxx_too_old},
     {"icd-wrong-architecture", "A driver is built for another architecture than the process.",
      "Its ELF class or machine differs, and no matching build is registered beside it. Pasted text "
@@ -457,11 +455,9 @@ const Rule icd_rules[] = {
      "Install the matching build.", .check = check_icd_wrong_architecture},
     {"icd-not-an-icd", "A registered library is not an installable OpenCL driver.",
      "It is no shared library, lacks `clGetExtensionFunctionAddress` or `clIcdGetPlatformIDsKHR`, "
-     "or, "
-     "for ocl-icd, does not declare `cl_khr_icd`.",
+     "or, for ocl-icd, does not declare `cl_khr_icd`.",
      "Make the .icd file name the vendor's library, not a loader. Link directly to a driver that "
-     "is "
-     "no ICD.",
+     "is no ICD.",
      STRINGS("Missing symbols in ICD",
              "failed to get extension function address clIcdGetPlatformIDsKHR",
              "failed to get function address clGetExtensionFunctionAddress"),

@@ -29,7 +29,7 @@ static bool is_below_platform(const Listed *listed)
 {
     unsigned platform = platform_version(listed->platform);
     unsigned device = device_version(listed->device);
-    bool is_usual_for_amd = platform / 10 == 2 && device == 20 && listed->runtime == RUNTIME_AMD;
+    bool is_usual_for_amd = platform / 10 == 2 && device == 20 && listed->vendor == VENDOR_AMD;
     return platform >= 20 && device != 0 && device < platform && !is_usual_for_amd;
 }
 
@@ -229,20 +229,17 @@ static void check_no_image_support(Diagnosis *diagnosis)
 const Rule limit_rules[] = {
     {"process-32-bit", "A 32-bit program gets an older OpenCL version, or no device.",
      "`--app` names a 32-bit program, or the pasted prose speaks of a 32-bit build beside the "
-     "lower "
-     "version. `Address bits 32` describes a device, and is no evidence.",
+     "lower version. `Address bits 32` describes a device, and is no evidence.",
      "Build for 64 bits.", .check = check_process_32_bit},
     {"opencv-device-selection", "OpenCV takes the first device that matches, often the wrong one.",
      "`--app` or the pasted text shows OpenCV, there are different GPUs, or `OPENCV_OPENCL_DEVICE` "
      "matches no device.",
      "Set OPENCV_OPENCL_DEVICE to PLATFORM:TYPE:NAME, such as :dgpu: for the discrete GPU. The "
-     "name is a "
-     "case-sensitive part of the device's name, not of the board's.",
+     "name is a case-sensitive part of the device's name, not of the board's.",
      STRINGS("Requested OpenCL device not found"), check_opencv_device_selection},
     {"gpu-not-on-first-platform", "A program that takes platform 0 misses the GPU.",
      "Platform 0 shows no GPU, and a later one has. Live, it is also a note if platform 0 has only "
-     "the "
-     "integrated GPU.",
+     "the integrated GPU.",
      "Use `cleat run --device`, or search every platform.",
      .check = check_gpu_not_on_first_platform},
     {"device-version-below-platform", "A device supports an older OpenCL than its platform.",

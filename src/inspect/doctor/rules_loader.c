@@ -246,23 +246,20 @@ static void check_loader_other_vendors_dir(Diagnosis *diagnosis)
 const Rule loader_rules[] = {
     {"loader-missing", "The loader, `libOpenCL.so.1`, is not installed.",
      "No library folder has it in the program's architecture; or it is there, and the program "
-     "opens "
-     "`libOpenCL.so`.",
+     "opens `libOpenCL.so`.",
      "Install `ocl-icd-libopencl1`, or for the unversioned name `ocl-icd-opencl-dev`.",
      STRINGS("libOpenCL.so.1: cannot open shared object file",
              "libOpenCL.so: cannot open shared object file", "libOpenCL.so.1 => not found"),
      check_loader_missing},
     {"loader-env-override", "A variable changes which drivers the loader offers.",
      "Live, the listing differs without it. Both loaders read `OCL_ICD_VENDORS`, `OPENCL_LAYERS` "
-     "and "
-     "`OPENCL_LAYER_PATH`. Only ocl-icd takes a file in the first, and reads `OPENCL_VENDOR_PATH`, "
-     "`OCL_ICD_PLATFORM_SORT` and `OCL_ICD_DEFAULT_PLATFORM`. Only the Khronos loader reads "
-     "`OCL_ICD_FILENAMES`.",
+     "and `OPENCL_LAYER_PATH`. Only ocl-icd takes a file in the first, and reads "
+     "`OPENCL_VENDOR_PATH`, `OCL_ICD_PLATFORM_SORT` and `OCL_ICD_DEFAULT_PLATFORM`. Only the "
+     "Khronos loader reads `OCL_ICD_FILENAMES`.",
      "Unset it, or give it the form that this loader takes.", .check = check_loader_env_override},
     {"loader-other-vendors-dir", "The loader was built to read another folder of ICD files.",
      "Its file, or a pasted trace, names a folder such as a conda environment's, and the system's "
-     "drivers are not "
-     "there.",
+     "drivers are not there.",
      "Set `OCL_ICD_VENDORS=/etc/OpenCL/vendors`, or install conda's `ocl-icd-system`.",
      STRINGS("WARNING: No ICDs were found"), check_loader_other_vendors_dir},
     {"loader-too-old", "The loader lacks functions of a platform's OpenCL version.",

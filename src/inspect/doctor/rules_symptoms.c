@@ -63,7 +63,7 @@ static void check_no_platforms(Diagnosis *diagnosis)
         !(is_tree ? has_no_device(diagnosis) : counts_none || has_clue(diagnosis)))
         return;
     conclude(diagnosis, SEVERITY_ERROR, "Programs find no OpenCL platform, and so no device.");
-    if (counts_none)
+    if (counts_none && !has_clue(diagnosis))
         cite(diagnosis, "the number of platforms is 0");
     size_t registered = 0;
     FOR_EACH (icd, &machine->icds) {
@@ -197,7 +197,9 @@ static void report_empty_platform(Diagnosis *diagnosis, const Platform *platform
     Runtime runtime = runtime_of_platform(platform);
     const Gpu *gpu = gpu_waiting_for(diagnosis, runtime);
     bool is_mesa = runtime == RUNTIME_RUSTICL || runtime == RUNTIME_CLOVER;
-    bool may_have_gpu = !diagnosis->machine->knows_gpus && diagnosis->listing.gpu_count == 0;
+    /* Without its name it may be Mesa's, which is empty on most machines. */
+    bool may_have_gpu = !diagnosis->machine->knows_gpus && diagnosis->listing.gpu_count == 0 &&
+                        platform_name(platform) != NULL;
     Severity severity = SEVERITY_NOTE;
     if (has_no_device(diagnosis))
         severity = SEVERITY_ERROR;
@@ -296,10 +298,10 @@ static void check_report_truncated(Diagnosis *diagnosis)
 const Rule symptom_rules[] = {
     {"gpu-not-exposed", "The machine has a GPU that no platform lists.",
      "A PCI GPU matches no device by maker or bus address. In pasted text the GPU is shown by "
-     "lspci, "
-     "inxi, nvidia-smi, rocminfo, glxinfo or fglrxinfo, or named in the prose. In a tree, no sound "
-     "registration serves its maker. An idle integrated GPU beside a listed discrete one is a "
-     "note.",
+     "lspci, lshw, inxi, nvidia-smi, rocminfo, glxinfo or fglrxinfo, or named in the prose. In a "
+     "tree, "
+     "no sound registration serves its maker. An idle integrated GPU beside a listed discrete one "
+     "is a note.",
      "Check the kernel driver, the device node, the runtime and its registration, in that order.",
      .check = check_gpu_not_exposed},
     {"no-platforms", "The loader finds no platform.",
@@ -308,7 +310,8 @@ const Rule symptom_rules[] = {
      "Fix the loader, ICD or driver cause that is reported with it, or install a runtime.",
      STRINGS("clGetPlatformIDs(-1001)", "clGetPlatformIDs*-1001", "error -1001",
              "PLATFORM_NOT_FOUND_KHR", "what(): clGetPlatformIDs", "no platforms found",
-             "No OpenCL platforms", "could not get platforms"),
+             "No OpenCL platforms", "could not get platforms", "Number of platforms 0",
+             "Number of platforms: 0", "No OpenCL*compatible platform found"),
      check_no_platforms},
     {"hybrid-graphics",
      "There are an integrated and a discrete GPU, and the discrete one is missing.",

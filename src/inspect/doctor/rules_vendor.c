@@ -8,7 +8,8 @@
 static void blame(Diagnosis *diagnosis, Vendor vendor, const char *summary)
 {
     const Gpu *gpu = doubtful_gpu(diagnosis, vendor);
-    Severity severity = vendor_is_listed(diagnosis, vendor) ? SEVERITY_NOTE : SEVERITY_ERROR;
+    Severity severity =
+        vendor_is_listed(diagnosis, vendor) ? SEVERITY_NOTE : severity_for_clue(diagnosis);
     conclude(diagnosis, gpu ? gpu_severity(diagnosis, gpu) : severity, "%s", summary);
     concerns_vendor(diagnosis, vendor);
 }
@@ -228,6 +229,7 @@ static bool has_wrong_intel_runtime(const Diagnosis *diagnosis, const Gpu *gpu)
         return false;
     if (source == SOURCE_PASTE)
         return generation >= 7 && generation < 12 && gpu_is_unlisted(diagnosis, gpu) &&
+               (has_current || !diagnosis->machine->knows_icds) &&
                diagnosis_cause(diagnosis, 1U << VENDOR_INTEL) == NULL;
     if (generation > 9 && has_beignet && !has_current)
         return true;
@@ -399,8 +401,7 @@ const Rule vendor_rules[] = {
      check_nvidia_version_mismatch},
     {"nvidia-uvm-unavailable", "NVIDIA's compute module, `nvidia_uvm`, is not available.",
      "`nvidia` is loaded without it, or `/dev/nvidia-uvm` is absent or will not open. Typically "
-     "OpenCL "
-     "works after one run as root, or stops after suspend.",
+     "OpenCL works after one run as root, or stops after suspend.",
      "Reload `nvidia_uvm`, and install `nvidia-modprobe`.",
      STRINGS("/dev/nvidia-uvm*No such file", "/dev/nvidia-uvm*Input/output error",
              "could not insert 'nvidia_uvm'", "Module nvidia-uvm not found",
@@ -426,8 +427,7 @@ const Rule vendor_rules[] = {
      check_amd_gpu_unsupported},
     {"fglrx-needs-x", "Catalyst hides its GPU from a process that cannot use the X display.",
      "`fglrx` is loaded and `DISPLAY` is unset or remote. In pasted text, AMD's platform has only "
-     "the "
-     "CPU while fglrx has the card.",
+     "the CPU while fglrx has the card.",
      "Run from the desktop or as root, with `DISPLAY=:0`; on a laptop, `aticonfig --px-dgpu`.",
      STRINGS("fglrx"), check_fglrx_needs_x},
     {"intel-kernel-mismatch", "Intel's runtime from before spring 2024 finds no GPU on Linux 6.8.",
@@ -436,18 +436,15 @@ const Rule vendor_rules[] = {
      STRINGS("OverrideGpuAddressSpace=48"), check_intel_kernel_mismatch},
     {"intel-runtime-wrong-generation", "The Intel runtime does not serve this generation of GPU.",
      "From 24.35, `intel-opencl-icd` serves generation 12 and later only. The generation comes "
-     "from the "
-     "PCI id or the name.",
+     "from the PCI id or the name.",
      "Use `intel-opencl-icd-legacy1` for Broadwell to Ice Lake, and Beignet for Ivy Bridge and "
      "Haswell.",
      STRINGS("beignet-opencl-icd: no supported GPU found"), check_intel_runtime_wrong_generation},
     {"rusticl-not-enabled", "Mesa's rusticl offers no GPU until it is told to.",
      "rusticl is empty, and `RUSTICL_ENABLE` does not name the GPU's driver. It is a note if no "
-     "GPU is "
-     "waiting for it.",
+     "GPU is waiting for it.",
      "Set `RUSTICL_ENABLE` to `radeonsi`, `iris`, `nouveau` or `panfrost`, never to `1`. Services "
-     "do not "
-     "inherit it from a shell's profile.",
+     "do not inherit it from a shell's profile.",
      .check = check_rusticl_not_enabled},
     {"clover-libclc-missing", "Clover lists the GPU, but can compile nothing for it.",
      "The build log names a missing libclc file, or clinfo's test kernel fails on Clover with "

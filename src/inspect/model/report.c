@@ -185,18 +185,6 @@ void report_add_cut(Report *report, const char *format, ...)
     text_free(&sentence);
 }
 
-void report_adopt_line_store(Report *report, Text *store)
-{
-    char *text = text_take(store);
-    if (text == NULL)
-        out_of_memory();
-    report->line_store = text;
-    FOR_EACH (line, &report->lines) {
-        line->text = text;
-        text += strlen(text) + 1;
-    }
-}
-
 void properties_free(Properties *properties)
 {
     FOR_EACH (property, properties)

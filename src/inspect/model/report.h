@@ -160,9 +160,6 @@ Device *devices_add(Devices *devices);
 
 void report_add_cut(Report *report, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Takes the texts of `report->lines`, in order and each ending in a NUL, and points them there. */
-void report_adopt_line_store(Report *report, Text *store);
-
 void properties_free(Properties *properties);
 void platform_free(Platform *platform);
 void report_free(Report *report);

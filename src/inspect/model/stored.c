@@ -89,12 +89,7 @@ static void store_platform(json_t *stored, const Platform *platform, bool is_ano
     store_devices(stored, "offline_devices", &platform->offline_devices, is_anonymous);
 }
 
-static bool shows_identifier(const ReportLine *line)
-{
-    return strcasestr(line->text, "UUID") != NULL || strstr(line->text, "LUID") != NULL;
-}
-
-static void store_evidence(json_t *stored, const Report *report, bool is_anonymous)
+static void store_evidence(json_t *stored, const Report *report)
 {
     FOR_EACH (call, &report->null_calls) {
         json_t *entry = append_object(stored, "null_calls");
@@ -113,11 +108,6 @@ static void store_evidence(json_t *stored, const Report *report, bool is_anonymo
     }
     FOR_EACH (cut, &report->cuts)
         append(stored, "cuts", json_string(*cut));
-    FOR_EACH (line, &report->lines) {
-        if (!is_anonymous || !shows_identifier(line))
-            append(stored, "lines",
-                   json_pack("[Ibs]", (json_int_t)line->number, line->in_listing, line->text));
-    }
 }
 
 json_t *report_store(const Report *report, bool is_anonymous)
@@ -131,7 +121,7 @@ json_t *report_store(const Report *report, bool is_anonymous)
         store_platform(append_object(stored, "platforms"), platform, is_anonymous);
     json_object_set_new(stored, "loader", store_properties(&report->loader, is_anonymous));
     put_number(stored, "loader_version", report->loader_version != 0, report->loader_version);
-    store_evidence(stored, report, is_anonymous);
+    store_evidence(stored, report);
     return stored;
 }
 
@@ -219,24 +209,6 @@ static NullCall restore_null_call(const json_t *stored)
     return call;
 }
 
-static void restore_lines(const json_t *stored, Report *report)
-{
-    Text store = {0};
-    size_t i;
-    json_t *entry;
-    json_array_foreach (stored, i, entry) {
-        const json_t *text = json_array_get(entry, 2);
-        if (!json_is_string(text))
-            continue;
-        printable_add(&store, json_string_value(text), json_string_length(text));
-        text_add_char(&store, '\0');
-        array_push(&report->lines,
-                   (ReportLine){.number = (size_t)json_integer_value(json_array_get(entry, 0)),
-                                .in_listing = json_is_true(json_array_get(entry, 1))});
-    }
-    report_adopt_line_store(report, &store);
-}
-
 void report_restore(const json_t *stored, Report *report)
 {
     const char *dialect = json_string_value(json_object_get(stored, "dialect"));
@@ -263,5 +235,4 @@ void report_restore(const json_t *stored, Report *report)
                                  get_flag(entry, "hung")});
     json_array_foreach (json_object_get(stored, "cuts"), i, entry)
         array_push(&report->cuts, text_or_empty(copy_text(entry)));
-    restore_lines(json_object_get(stored, "lines"), report);
 }

@@ -1,4 +1,5 @@
-/* A Report as JSON, without loss. `cleat doctor --save` puts it in a versioned envelope:
+/* A Report as JSON, less its pasted lines, which may hold anything. `cleat doctor --save` puts it
+ * in a versioned envelope:
  *
  *     {"cleat_report": 1, "report": <this>, ...whatever else the doctor saves...} */
 #ifndef CLEAT_INSPECT_MODEL_STORED_H

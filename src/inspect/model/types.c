@@ -22,7 +22,6 @@ const ValueType type_pci_bus = {FORM_PCI_BUS, .width = 4 * UINT};
 const ValueType type_bool = {FORM_BOOL, .width = UINT};
 const ValueType type_uint = {FORM_NUMBER, .width = UINT};
 const ValueType type_size = {FORM_NUMBER, .width = SIZE};
-const ValueType type_ulong = {FORM_NUMBER, .width = ULONG};
 const ValueType type_hex = {FORM_HEX, .width = UINT};
 const ValueType type_version = {FORM_VERSION, .width = UINT};
 const ValueType type_bytes = {FORM_BYTES, .width = ULONG};

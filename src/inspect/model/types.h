@@ -71,13 +71,13 @@ typedef struct ValueType {
 #define DOUBLE_EXTENSIONS "cl_khr_fp64|cl_amd_fp64|cl_APPLE_fp64_basic_ops"
 
 extern const ValueType type_heading, type_text, type_words, type_uuid, type_luid, type_amd_topology,
-    type_pci_bus, type_text_pointers, type_bool, type_uint, type_size, type_ulong, type_hex,
-    type_version, type_bytes, type_size_bytes, type_uint_bytes, type_uint_in_bytes,
-    type_size_in_bytes, type_megahertz, type_celsius, type_pixels, type_uint_pixels, type_images,
-    type_nanoseconds, type_size_nanoseconds, type_alignment_bits, type_epoch_nanoseconds,
-    type_core_ranges, type_slot_ranges, type_dotted, type_nvidia_pci, type_vector_width,
-    type_half_width, type_double_width, type_address_bits, type_image_size, type_work_item_sizes,
-    type_sizes, type_uints, type_kibibytes, type_handles, type_named_versions, type_queue_families,
+    type_pci_bus, type_text_pointers, type_bool, type_uint, type_size, type_hex, type_version,
+    type_bytes, type_size_bytes, type_uint_bytes, type_uint_in_bytes, type_size_in_bytes,
+    type_megahertz, type_celsius, type_pixels, type_uint_pixels, type_images, type_nanoseconds,
+    type_size_nanoseconds, type_alignment_bits, type_epoch_nanoseconds, type_core_ranges,
+    type_slot_ranges, type_dotted, type_nvidia_pci, type_vector_width, type_half_width,
+    type_double_width, type_address_bits, type_image_size, type_work_item_sizes, type_sizes,
+    type_uints, type_kibibytes, type_handles, type_named_versions, type_queue_families,
     type_partition_heading, type_usm_heading;
 
 /* Those with named values. */

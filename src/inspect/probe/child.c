@@ -177,12 +177,6 @@ bool children_wait(Child *const *children, size_t count, int patience_ms)
     return watched_count == 0;
 }
 
-void child_run(Child *child)
-{
-    child_start(child);
-    children_wait(&child, 1, -1);
-}
-
 void child_describe_end(const Child *child, Text *sentence)
 {
     if (child->end == CHILD_EXITED)

@@ -46,9 +46,6 @@ void child_start(Child *child);
  * `patience_ms` have passed. A negative patience has no end. */
 bool children_wait(Child *const *children, size_t count, int patience_ms);
 
-/* Starts one child and waits for it. */
-void child_run(Child *child);
-
 /* Appends how it ended, such as "crashed (Segmentation fault)". */
 void child_describe_end(const Child *child, Text *sentence);
 

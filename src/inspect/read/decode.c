@@ -102,7 +102,7 @@ static const struct {
     {"</b>", ""},    {"[code]", ""},   {"[/code]", "\n"}, {"[quote]", ""},   {"[/quote]", "\n"},
     {"&nbsp;", " "}, {"&#160;", " "},  {"&lt;", "<"},     {"&gt;", ">"},     {"&quot;", "\""},
     {"&#39;", "'"},  {"&#x27;", "'"},  {"&amp;", "&"},    {"\\_", "_"},      {"\\[", "["},
-    {"\\]", "]"},    {"\\#", "#"},     {"\\`", "`"},
+    {"\\]", "]"},    {"\\#", "#"},     {"\\`", "`"},      {"**", ""},
 };
 
 static const struct {
@@ -171,7 +171,7 @@ static size_t escape_length(const char *at)
 static bool is_ordinary(char byte)
 {
     return (byte >= ' ' && byte <= '~' && byte != '<' && byte != '[' && byte != '&' &&
-            byte != '\\') ||
+            byte != '*' && byte != '\\') ||
            byte == '\n' || byte == '\t';
 }
 

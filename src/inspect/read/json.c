@@ -27,10 +27,14 @@ typedef struct JsonReader {
     /* The elements of "devices", which a tool that sorts keys puts before "platforms". */
     Report owners;
     bool has_owners_start;
+    bool has_owners_end;
+    int owners_depth; /* outside their array */
     bool has_platforms_start;
     Section section;
     int section_depth; /* inside the section's array */
     bool has_gap;
+    bool is_adrift;             /* since a gap, nothing has shown whose properties these are */
+    int entry_depth;            /* inside the object that had the latest property */
     Platform *owner;            /* whose devices are being read */
     Properties *properties;     /* of the open platform or device */
     const PropertyTable *table; /* likewise */
@@ -181,6 +185,7 @@ static bool open_entry(JsonReader *reader, const PropertyTable *table)
 {
     reader->properties = NULL;
     reader->table = table;
+    reader->is_adrift = false;
     if (!listings_admit(reader->listings))
         return false;
     if (table == &platform_table) {
@@ -200,9 +205,22 @@ static Properties *find_place(JsonReader *reader, const PropertyRow *row)
     const PropertyTable *table = row_table(row);
     if (table == &loader_table)
         return &reader->listing.loader;
+    if (reader->is_adrift && strcmp(row->key, "CL_PLATFORM_NAME") != 0 &&
+        strcmp(row->key, "CL_DEVICE_NAME") != 0)
+        return NULL;
+    reader->entry_depth = reader->scanner.depth;
     bool fits = reader->properties != NULL && reader->table == table &&
                 property_find(reader->properties, row->key) == NULL;
     return fits || open_entry(reader, table) ? reader->properties : NULL;
+}
+
+/* A gap may swallow brackets, so the open array and entry are no longer known. */
+static void take_gap(JsonReader *reader)
+{
+    reader->has_gap = true;
+    reader->is_adrift = true;
+    reader->section = SECTION_NONE;
+    reader->properties = NULL;
 }
 
 static void take_property(JsonReader *reader, const PropertyRow *row)
@@ -216,7 +234,7 @@ static void take_property(JsonReader *reader, const PropertyRow *row)
         reader->listing.dialect = DIALECT_JSON;
         reader->last_used = reader->scanner.at;
     } else if (reader->scanner.token != TOKEN_END) {
-        reader->has_gap = true;
+        take_gap(reader);
     }
     text_free(&value.raw);
 }
@@ -252,12 +270,31 @@ static void close_section(JsonReader *reader)
     reader->last_used = reader->scanner.at;
 }
 
-/* Only the starts of both arrays tell which platform has which devices. */
+/* Where the first platforms are cut off, a whole array of devices shows how many they were. */
+static bool restore_first_platforms(JsonReader *reader)
+{
+    Report *listing = &reader->listing;
+    size_t shown = listing->platforms.count;
+    if (!reader->has_owners_end || reader->has_gap || shown > reader->owners.platforms.count)
+        return false;
+    size_t missing = reader->owners.platforms.count - shown;
+    for (size_t i = 0; i < missing; i++)
+        report_add_platform(listing);
+    if (missing > 0) {
+        Platform *platforms = listing->platforms.items;
+        memmove(platforms + missing, platforms, shown * sizeof *platforms);
+        memset(platforms, 0, missing * sizeof *platforms);
+    }
+    return true;
+}
+
+/* Only their places in the two arrays tell which platform has which devices. */
 static void give_devices_to_platforms(JsonReader *reader)
 {
     Report *listing = &reader->listing;
-    size_t known_count =
-        reader->has_owners_start && reader->has_platforms_start ? listing->platforms.count : 0;
+    bool is_aligned = reader->has_owners_start &&
+                      (reader->has_platforms_start || restore_first_platforms(reader));
+    size_t known_count = is_aligned ? listing->platforms.count : 0;
     for (size_t i = 0; i < reader->owners.platforms.count; i++) {
         Platform *platform =
             i < known_count ? &listing->platforms.items[i] : report_add_platform(listing);
@@ -266,6 +303,12 @@ static void give_devices_to_platforms(JsonReader *reader)
         platform->properties = properties;
     }
     array_free(&reader->owners.platforms);
+}
+
+static void open_owners(JsonReader *reader)
+{
+    reader->has_owners_start = true;
+    reader->owners_depth = reader->scanner.depth;
 }
 
 static void take_key(JsonReader *reader)
@@ -277,7 +320,7 @@ static void take_key(JsonReader *reader)
     else if (strcmp(key, "platforms") == 0 && reader->listing.platforms.count == 0)
         open_section(reader, SECTION_PLATFORMS);
     else if (strcmp(key, "devices") == 0)
-        reader->has_owners_start = true;
+        open_owners(reader);
     else if (strcmp(key, "online") == 0)
         open_section(reader, SECTION_ONLINE);
     else if (strcmp(key, "offline") == 0)
@@ -296,10 +339,14 @@ static void read_document(JsonReader *reader, bool has_start)
         if (scanner->token == TOKEN_KEY)
             take_key(reader);
         else if (scanner->token == TOKEN_WORD && line_is_ellipsis(trimmed(scanner)))
-            reader->has_gap = true;
+            take_gap(reader);
+        else if (scanner->token == '}' && scanner->depth == reader->entry_depth - 1)
+            reader->properties = NULL;
         if (reader->section == SECTION_NONE) {
             if (scanner->token == '}' && scanner->depth == reader->section_depth - 2)
                 reader->owner = NULL;
+            reader->has_owners_end |= reader->has_owners_start && scanner->token == ']' &&
+                                      scanner->depth == reader->owners_depth;
             continue;
         }
         if (scanner->depth < reader->section_depth)

@@ -199,3 +199,9 @@ bool line_is_ellipsis(const char *line)
     }
     return false;
 }
+
+bool line_filters_clinfo(const char *line)
+{
+    const char *command = strstr(line, "clinfo");
+    return command != NULL && strchr(command, '|') != NULL;
+}

@@ -104,6 +104,19 @@ static bool starts_paragraph_of_rows(const PhysicalLine *line)
            strncmp(match.value + 2, "Platform", strlen("Platform")) == 0;
 }
 
+/* The store has the texts of the lines in order, each ending in a NUL. */
+static void adopt_line_store(Report *report, Text *store)
+{
+    char *text = text_take(store);
+    if (text == NULL)
+        out_of_memory();
+    report->line_store = text;
+    FOR_EACH (line, &report->lines) {
+        line->text = text;
+        text += strlen(text) + 1;
+    }
+}
+
 void lines_recover(const char *plain, Report *report)
 {
     Recovery recovery = {.report = report};
@@ -137,5 +150,5 @@ void lines_recover(const char *plain, Report *report)
         report->lines.items[report->lines.count - 1].may_be_cut =
             !window[0].is_ended || wrapping_may_have_broken(&wrapping, &window[0]);
     text_free(&recovery.line);
-    report_adopt_line_store(report, &recovery.store);
+    adopt_line_store(report, &recovery.store);
 }

@@ -82,6 +82,8 @@ static Entry parse_entry(const char *line)
     return entry;
 }
 
+enum { MESSAGE_LIMIT = 12 };
+
 typedef struct NameReader {
     Listings *listings;
     Report listing;
@@ -113,6 +115,12 @@ static void take_entry(NameReader *reader, const Entry *entry, const ReportLine 
         property_set_text(&platform->properties, "CL_PLATFORM_NAME", entry->name);
         listing->platform_count++;
     } else {
+        /* `grep Device` drops the platforms' lines, so only the numbers part their devices. */
+        if (listing->platforms.count == 0 ||
+            (entry->number == 0 && platform_name(last_platform(reader)) == NULL)) {
+            report_add_platform(listing)->has_device_count = true;
+            listing->has_platform_count = false;
+        }
         Platform *platform = last_platform(reader);
         bool is_online = entry->kind == LABEL_LISTED_DEVICE;
         if (is_online && entry->number != platform->device_count++)
@@ -147,13 +155,17 @@ static bool is_unfinished(const Entry *entry)
     return true;
 }
 
-/* Reads the list whose first platform is at `first`, and returns the index after it. */
+/* Reads the list whose first entry is at `first`, and returns the index after it. */
 static size_t read_list(NameReader *reader, size_t first, bool is_raw)
 {
     Listings *listings = reader->listings;
+    /* Drivers print their messages amid the list. A raw entry is too plain to be told from them. */
+    size_t messages = is_raw ? 1 : MESSAGE_LIMIT;
     size_t end = first;
-    for (size_t i = first; i < listings->line_count && i <= end + 1; i++) {
+    for (size_t i = first; i < listings->line_count && i <= end + messages; i++) {
         const ReportLine *line = &listings->lines[i];
+        if (i > first && line_filters_clinfo(line->text))
+            break;
         Entry entry = parse_entry(line->text);
         bool is_cut_entry = line->may_be_cut && entry.name == NULL &&
                             (strchr("`+", line->text[0]) != NULL ||
@@ -186,13 +198,22 @@ static bool has_device(const Report *listing)
     return false;
 }
 
+/* Other programs number their devices too, but not on a branch. */
+static bool starts_list(const Entry *entry, const char *line)
+{
+    if (entry->name == NULL)
+        return false;
+    if (entry->kind == LABEL_LISTED_PLATFORM)
+        return !entry->is_raw || entry->number == 0;
+    return !entry->is_raw && entry->kind == LABEL_LISTED_DEVICE && strncmp(line + 1, "-- ", 3) == 0;
+}
+
 void read_name_listings(Listings *listings)
 {
     for (size_t first = 0, end; first < listings->line_count; first = end) {
         Entry entry = parse_entry(listings->lines[first].text);
         end = first + 1;
-        if (entry.name == NULL || entry.kind != LABEL_LISTED_PLATFORM ||
-            (entry.is_raw && entry.number != 0))
+        if (!starts_list(&entry, listings->lines[first].text))
             continue;
         NameReader reader = {listings, .listing = {DIALECT_LIST, .has_platform_count = true}};
         end = read_list(&reader, first, entry.is_raw);

@@ -9,6 +9,15 @@
 
 typedef enum Phase { PHASE_HEADER, PHASE_DEVICES, PHASE_TRAILER } Phase;
 
+/* The latest ellipsis. What follows it may describe a later device or platform, whose start it
+ * swallowed. */
+typedef struct Gap {
+    bool is_on_platform;   /* no platform's heading has come since */
+    bool is_in_device;     /* nor the start of a device */
+    size_t devices_before; /* of the platform */
+    size_t rows_before;    /* of the last of those */
+} Gap;
+
 typedef struct Outline {
     Listings *listings;
     size_t line; /* the index of the line being read; the caller keeps it up to date */
@@ -19,9 +28,7 @@ typedef struct Outline {
     Device *device;     /* likewise */
     size_t visited;     /* platforms before this one have had their devices */
     bool is_offline;
-    /* Rows after an ellipsis may describe a later device, whose start it swallowed. */
-    bool has_gap;
-    size_t rows_before_gap;
+    Gap gap;
 } Outline;
 
 /* Offers the listing read so far, and starts another at the current line. */

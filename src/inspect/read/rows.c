@@ -346,8 +346,10 @@ static bool is_in_company(const RowReader *reader)
     const Label *label = reader->match.label;
     if (label->kind == LABEL_PLATFORM_COUNT || reader->foreign_lines <= NEAR)
         return true;
-    return label_is_distinctive(label) && reader->next.label != NULL &&
-           reader->next.label->dialect == label->dialect;
+    bool is_filtered = reader->outline.line > 0 && line_filters_clinfo(reader->line[-1].text);
+    return label_is_distinctive(label) &&
+           (is_filtered ||
+            (reader->next.label != NULL && reader->next.label->dialect == label->dialect));
 }
 
 static bool take_row(RowReader *reader)

@@ -21,7 +21,4 @@ const char *find_program(const Tree *tree, const char *name);
 /* Fills in what the program's own file tells. */
 void survey_program(Machine *machine, const Tree *tree, const char *path);
 
-/* From words such as the ID and ID_LIKE of os-release. */
-Distribution distribution_of_words(const char *words);
-
 #endif

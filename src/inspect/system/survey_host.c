@@ -5,7 +5,8 @@
 #include "inspect/system/survey.h"
 #include "inspect/system/words.h"
 
-Distribution distribution_of_words(const char *words)
+/* From the ID and ID_LIKE of os-release. */
+static Distribution distribution_of_words(const char *words)
 {
     /* A derivative names its parent too, so it comes first. */
     const struct {

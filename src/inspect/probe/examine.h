@@ -1,7 +1,7 @@
 /* Examines the live machine: each driver alone, all of them together, and again without each
  * variable that could hide a device. */
-#ifndef CLEAT_INSPECT_SYSTEM_EXAMINE_H
-#define CLEAT_INSPECT_SYSTEM_EXAMINE_H
+#ifndef CLEAT_INSPECT_PROBE_EXAMINE_H
+#define CLEAT_INSPECT_PROBE_EXAMINE_H
 
 #include "inspect/system/machine.h"
 

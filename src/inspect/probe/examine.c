@@ -1,14 +1,14 @@
 /* Examines the live machine's drivers. All probes run at once, so however many drivers hang, the
  * whole takes one time limit. */
-#include "inspect/system/examine.h"
+#include "inspect/probe/examine.h"
 
 #include <signal.h>
 #include <string.h>
 #include <time.h>
 
+#include "inspect/probe/scratch.h"
+#include "inspect/probe/trial.h"
 #include "inspect/system/runtime.h"
-#include "inspect/system/scratch.h"
-#include "inspect/system/trial.h"
 #include "inspect/system/words.h"
 
 /* No trial starts in the second half, so one that is cut off has had at least that long. */

@@ -1,6 +1,6 @@
 /* Builds and runs a tiny kernel on a device, and checks what it computed. */
-#ifndef CLEAT_INSPECT_SYSTEM_TRIAL_H
-#define CLEAT_INSPECT_SYSTEM_TRIAL_H
+#ifndef CLEAT_INSPECT_PROBE_TRIAL_H
+#define CLEAT_INSPECT_PROBE_TRIAL_H
 
 #include "inspect/probe/probe.h"
 

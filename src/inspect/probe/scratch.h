@@ -1,6 +1,6 @@
 /* A folder for whatever drivers write while they are probed, so that nothing stays behind. */
-#ifndef CLEAT_INSPECT_SYSTEM_SCRATCH_H
-#define CLEAT_INSPECT_SYSTEM_SCRATCH_H
+#ifndef CLEAT_INSPECT_PROBE_SCRATCH_H
+#define CLEAT_INSPECT_PROBE_SCRATCH_H
 
 #include <sys/types.h>
 

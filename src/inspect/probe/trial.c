@@ -1,7 +1,7 @@
 /* Builds and runs a tiny kernel on a device. It runs in a child process that ends soon after, so
  * it releases nothing: a driver gets no further chance to crash. */
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include "inspect/system/trial.h"
+#include "inspect/probe/trial.h"
 
 enum { ITEM_COUNT = 64, LOG_LIMIT = 400 };
 

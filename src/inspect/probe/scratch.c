@@ -1,5 +1,5 @@
 /* A folder for whatever drivers write while they are probed. */
-#include "inspect/system/scratch.h"
+#include "inspect/probe/scratch.h"
 
 #include <fcntl.h>
 #include <ftw.h>
