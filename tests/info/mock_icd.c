@@ -5,16 +5,18 @@
  *   twins, empty              two devices, or none
  *   hostile, noisy            control characters in its names, or on its standard streams
  *   failing                   most queries fail
- *   crash_STEP, hang_STEP, exit_STEP, where STEP is load, list, query or build
+ *   crash_STEP, hang_STEP, exit_STEP, starve_STEP, where STEP is load, list, query or build
  *   clash                     aborts if another such library was loaded first
  *
  * A number that is not given below is the query's own code, which shows a row with a wrong one. */
 #include <dlfcn.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/array.h"
@@ -154,8 +156,37 @@ static bool is_due(const char *fault, const char *step)
     return is(word);
 }
 
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + ((double)now.tv_nsec / 1e9);
+}
+
+/* Takes more than a second, most of it spent waiting behind three others for one CPU. */
+static void starve(void)
+{
+    static double end;
+    if (end != 0)
+        return;
+    end = seconds_now() + 1.2;
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof one, &one);
+    bool is_rival = false;
+    for (int i = 0; i < 3 && !is_rival; i++)
+        is_rival = fork() == 0;
+    while (seconds_now() < end)
+        continue;
+    if (is_rival)
+        _exit(0);
+}
+
 static void reach(const char *step)
 {
+    if (is_due("starve", step))
+        starve();
     if (is_due("crash", step)) {
         signal(SIGSEGV, SIG_DFL);
         raise(SIGSEGV);

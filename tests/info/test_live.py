@@ -1,6 +1,7 @@
 """`cleat info` on broken and odd drivers, and its own options."""
 
 import json
+import os
 import unittest
 
 from mocks import MOCK, MockTest, names, squeezed
@@ -31,6 +32,12 @@ class BrokenDrivers(MockTest):
     def test_hang(self):
         self.environment["CLEAT_PROBE_TIMEOUT"] = "2"
         self.assert_isolated("hang_list", r"hung \(no answer in 2 s\)")
+
+    @unittest.skipUnless(os.path.exists("/proc/self/schedstat"), "the kernel keeps no wait times")
+    def test_a_busy_machine_is_not_a_hang(self):
+        self.environment["CLEAT_PROBE_TIMEOUT"] = "1"
+        self.install("arm-starve_build")
+        self.assertEqual(names(json.loads(self.info("--json"))), [GOOD])
 
     def test_clash_blames_no_single_driver(self):
         self.install("amd-clash", "arm-clash")

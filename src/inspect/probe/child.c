@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/file.h"
 
 /* The third pipe carries one byte when the job returns, which tells that from a driver's exit(0).
  */
@@ -143,6 +144,30 @@ static void finish(Child *child, ChildEnd end, int code)
     child->code = code;
 }
 
+/* How long the process has been ready to run but without a CPU; 0 if the kernel does not say. */
+static int64_t starvation_ms(pid_t process)
+{
+    char path[40];
+    snprintf(path, sizeof path, "/proc/%d/schedstat", process);
+    Text times = {0}; /* in nanoseconds: running, then waiting */
+    const char *waiting =
+        file_read(path, 256, &times) == 0 ? strchr(text_string(&times), ' ') : NULL;
+    int64_t milliseconds = waiting != NULL ? strtoll(waiting, NULL, 10) / 1000000 : 0;
+    text_free(&times);
+    return milliseconds;
+}
+
+/* A driver that compiles a kernel on a busy machine is slow, not hung. */
+static bool is_out_of_time(Child *child)
+{
+    if (child->limit_is_per_step && now_ms() >= child->deadline_ms) {
+        int64_t starved_ms = starvation_ms(child->process);
+        child->deadline_ms += starved_ms - child->credited_ms;
+        child->credited_ms = starved_ms;
+    }
+    return now_ms() >= child->deadline_ms;
+}
+
 static void serve(Child *child)
 {
     /* The child stays unreaped, so its group's number cannot pass to another before the kill. */
@@ -153,7 +178,7 @@ static void serve(Child *child)
         finish(child, CHILD_RETURNED, 0);
     else if (death.si_pid != 0)
         finish(child, death.si_code == CLD_EXITED ? CHILD_EXITED : CHILD_CRASHED, death.si_status);
-    else if (now_ms() >= child->deadline_ms)
+    else if (is_out_of_time(child))
         finish(child, CHILD_HUNG, 0);
 }
 

@@ -26,7 +26,8 @@ typedef struct Child {
     void *argument;
     const char *const *environment; /* "NAME=VALUE" sets and "NAME" unsets; ends in NULL */
     unsigned time_limit_ms;
-    bool limit_is_per_step; /* each write to the channel starts the time limit again */
+    /* Each write to the channel starts the time limit again, and waits for a CPU do not count. */
+    bool limit_is_per_step;
 
     ChildEnd end;
     int code;
@@ -38,6 +39,7 @@ typedef struct Child {
     int pipes[3];
     bool has_returned;
     int64_t deadline_ms;
+    int64_t credited_ms;
 } Child;
 
 void child_start(Child *child);
