@@ -69,7 +69,7 @@ typedef struct DeviceTraits {
 enum {
     DEVICE_MAX_PARAMETER_SIZE = 4096,
     DEVICE_ALIGNMENT = 128, /* of buffers and sub-buffers: the size of a long16 */
-    DEVICE_MAX_IMAGE_2D_SIDE = 1 << 15,
+    DEVICE_MAX_IMAGE_2D_SIDE = 1 << 14,
     DEVICE_MAX_IMAGE_3D_SIDE = 1 << 11,
     DEVICE_MAX_IMAGE_LAYERS = 1 << 11,
     DEVICE_MAX_IMAGE_BUFFER_PIXELS = 1 << 27,

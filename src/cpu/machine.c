@@ -14,7 +14,11 @@
 #include "core/waiting.h"
 #include "cpu/cgroup.h"
 
-enum { MEBIBYTE = 1 << 20, GIBIBYTE = 1 << 30, LOCAL_MEMORY_SIZE = 512 << 10 };
+enum { MEBIBYTE = 1 << 20, GIBIBYTE = 1 << 30 };
+
+/* Programs size their tiles and buffers from it, so it is what fits any core's second-level cache
+ * beside the data that streams through. */
+enum { LOCAL_MEMORY_SIZE = 128 << 10 };
 
 /* The vendor is as CPUID names it. Applications take "Intel(R) Corporation" and the like to mean
  * that company's own runtime. */
