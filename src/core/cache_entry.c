@@ -12,16 +12,15 @@
 enum { TRAILER_BYTES = sizeof(Digest) + sizeof(uint64_t) };
 
 /* Reading a program of a hundred megabytes to identify it would cost more than most builds. */
-static void put_identity(Text *wire, const char *program)
+Digest program_identity(const char *path)
 {
     struct stat status = {0};
-    stat(program, &status);
-    wire_put_u64(wire, (uint64_t)status.st_size);
-    wire_put_u64(wire, (uint64_t)status.st_mtim.tv_sec);
-    wire_put_u64(wire, (uint64_t)status.st_mtim.tv_nsec);
+    stat(path, &status);
+    int64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    return digest_of((Bytes){(const char *)facts, sizeof facts});
 }
 
-bool cache_key(const Request *request, const char *compiler, Digest *key)
+bool cache_key(const Request *request, Digest compiler, Digest *key)
 {
     Request rest = *request;
     rest.inputs.count = 0;
@@ -34,9 +33,9 @@ bool cache_key(const Request *request, const char *compiler, Digest *key)
 
     Text wire = {0};
     wire_put_string(&wire, CLEAT_VERSION);
-    put_identity(&wire, compiler);
+    wire_put_digest(&wire, compiler);
     if (request->kind == REQUEST_IL)
-        put_identity(&wire, request->translator);
+        wire_put_digest(&wire, program_identity(request->translator));
     request_encode(&rest, &wire);
     FOR_EACH (input, &request->inputs)
         wire_put_digest(&wire, digest_of(*input));

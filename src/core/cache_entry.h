@@ -4,9 +4,12 @@
 
 #include "abi/message.h"
 
+/* Changes when the file is rebuilt or upgraded. */
+Digest program_identity(const char *path);
+
 /* Covers all of the request that can change the reply, and the identity of the programs that would
  * answer it. False if memory ran out. */
-bool cache_key(const Request *request, const char *compiler, Digest *key);
+bool cache_key(const Request *request, Digest compiler, Digest *key);
 
 void cache_entry_encode(Digest key, const Reply *reply, Text *entry);
 

@@ -1,6 +1,7 @@
 /* The path of a request: to the cache, else to a compiler and from there into the cache. */
 #include "core/compile.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -95,14 +96,26 @@ static void ask(const Job *job, CompilerSeat *seat)
     text_free(&request);
 }
 
+/* Taken once: after an upgrade the old compiler may still be running, and its replies must not be
+ * filed under the new one's name. */
+static Digest compiler_identity;
+
+static void identify_compiler(void)
+{
+    compiler_identity = program_identity(compiler_path());
+}
+
 bool compile(const Request *request, CacheUse cache_use, Outcome *outcome)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, identify_compiler);
+
     char directory[PATH_MAX];
     Job job = {.request = *request, .uses_cache = cache_use == USE_CACHE, .outcome = outcome};
     *outcome = (Outcome){0};
     if (request->kind == REQUEST_SOURCE)
         job.request.directory = getcwd(directory, sizeof directory);
-    if (!cache_key(&job.request, compiler_path(), &job.key)) {
+    if (!cache_key(&job.request, compiler_identity, &job.key)) {
         fail(outcome, no_memory);
     } else if (!recall(&job)) {
         bool waited = false;

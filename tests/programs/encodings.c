@@ -155,7 +155,7 @@ static void binary_may_gain_sections_but_not_a_version(void **state)
 static bool has_key(Request request, const char *compiler, Digest key)
 {
     Digest own;
-    assert_true(cache_key(&request, compiler, &own));
+    assert_true(cache_key(&request, program_identity(compiler), &own));
     return digests_equal(own, key);
 }
 
@@ -166,7 +166,7 @@ static void key_covers_what_changes_the_code(void **state)
     const char *option = "-DA";
     const Request base = {.kind = REQUEST_CODE, .target = target, .inputs = {inputs, 1, 1}};
     Digest key;
-    assert_true(cache_key(&base, "/proc/self/exe", &key));
+    assert_true(cache_key(&base, program_identity("/proc/self/exe"), &key));
     assert_true(has_key(base, "/proc/self/exe", key));
     assert_false(has_key(base, "/bin/sh", key));
 

@@ -1,31 +1,47 @@
 # libFuzzer targets, which need Clang and libclang-rt-22-dev whatever compiler builds the rest.
-# The target `fuzz` builds them all and runs each for a while.
+# The target `fuzz` builds them all and runs each for a while; `fuzz_NAME` runs one.
 set(FUZZ_SECONDS 10 CACHE STRING "How long the target `fuzz` runs each fuzzer")
+add_custom_target(fuzz)
+add_dependencies(fuzz fuzz_reports)
 set(fuzzers binary cache_entry message options profile spirv)
 set(parts base/array base/digest base/file base/text base/wire abi/features abi/kernel abi/message
     core/binary core/build_options core/cache_entry core/profile core/profile_features core/spirv)
-set(clang clang-22 -std=c11 -O1 -g -D_GNU_SOURCE -DCLEAT_VERSION=\\\"${PROJECT_VERSION}\\\"
+set(clang clang-22 -std=c11 -O1 -g -D_GNU_SOURCE "-DCLEAT_VERSION=\"${PROJECT_VERSION}\""
     -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/tests -fsanitize=fuzzer,address,undefined
     -fno-sanitize-recover=all)
 
 foreach(part ${parts})
     string(REPLACE / _ object ${part}.o)
     set(source ${PROJECT_SOURCE_DIR}/src/${part}.c)
-    add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d
+    add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d VERBATIM
         COMMAND ${clang} -MD -MF ${object}.d -c ${source} -o ${object})
     list(APPEND objects ${object})
 endforeach()
 
+# Well-formed inputs to start from. The rest have formats so small that a fuzzer finds them.
+set(seed_binary sh -c "tail -c +9 '${CMAKE_CURRENT_SOURCE_DIR}/../stored/0.1-64.bin' | head -c -16")
+set(seed_options echo -D A=1 "-I'a b'" -w -cl-std=CL2.0 -cl-nv-verbose -create-library)
+set(seed_profile $<TARGET_FILE:cleat_cli> run --mimic ${PROJECT_SOURCE_DIR}/tests/mimic/report.txt:2
+    -- printenv CLEAT_MIMIC)
+set(seed_spirv spirv-as ${CMAKE_CURRENT_SOURCE_DIR}/../constants.spvasm -o -)
+
 foreach(fuzzer ${fuzzers})
     set(source ${CMAKE_CURRENT_SOURCE_DIR}/${fuzzer}.c)
-    add_custom_command(OUTPUT fuzz_${fuzzer} DEPENDS ${source} ${objects}
-        COMMAND ${clang} ${source} ${objects} -o fuzz_${fuzzer})
-    list(APPEND programs fuzz_${fuzzer})
+    set(corpus corpus/${fuzzer})
+    if(NOT seed_${fuzzer})
+        set(seed_${fuzzer} true)
+    endif()
+    add_custom_command(OUTPUT ${fuzzer} DEPENDS ${source} ${objects} VERBATIM
+        COMMAND ${clang} ${source} ${objects} -o ${fuzzer}
+        COMMAND mkdir -p ${corpus}
+        COMMAND ${seed_${fuzzer}} > ${corpus}/seed)
+    add_custom_target(fuzz_${fuzzer} DEPENDS ${fuzzer} USES_TERMINAL
+        COMMAND ./${fuzzer} ${corpus} -max_total_time=${FUZZ_SECONDS} -max_len=8192 -timeout=5
+            -use_value_profile=1 -print_final_stats=1)
+    add_dependencies(fuzz_${fuzzer} cleat_cli cleat_driver)
+    add_dependencies(fuzz fuzz_${fuzzer})
     list(APPEND sources ${source})
-    list(APPEND runs COMMAND mkdir -p corpus/${fuzzer} COMMAND ./fuzz_${fuzzer} corpus/${fuzzer}
-        -max_total_time=${FUZZ_SECONDS} -max_len=1024 -len_control=0 -use_value_profile=1)
 endforeach()
-add_custom_target(fuzz ${runs} DEPENDS ${programs} USES_TERMINAL)
 
 # The ordinary build compiles them too, so that they keep up with what they call.
 add_library(programs_fuzzers OBJECT ${sources})
