@@ -57,6 +57,7 @@ typedef struct CpuCode {
     uint64_t fixed_bytes;  /* private memory that does not grow with the group */
     uint64_t packet_bytes; /* private memory and barrier state of each packet */
     uint64_t packet_axis;  /* the dimension along which packets lie */
+    uint64_t debuggable;   /* nonzero: built with -g */
 } CpuCode;
 
 /* The dimension that the code's innermost loop runs along (`order` 0), and those further out. */

@@ -101,6 +101,7 @@ typedef struct Request {
     /* Source requests. */
     const char *directory;     /* the caller's current directory; empty if it has none */
     const char *source_name;   /* for diagnostics and __FILE__; may be a path */
+    const char *debug_name;    /* what debug information calls it instead, unless empty */
     uint32_t language_version; /* 100, 110, 120, 200, 300 or 310 */
     /* Checked options for `clang -cc1`, one word each: -DNAME=VALUE, -UNAME, -IFOLDER, -w, -W...
      * and the -cl-... options that Clang knows. Never -cl-std or -g. */

@@ -6,6 +6,7 @@
 #include "api/mimic_limits.h"
 #include "core/build_options.h"
 #include "core/compiler_pool.h"
+#include "core/debug_source.h"
 #include "core/program.h"
 #include "core/target.h"
 
@@ -80,9 +81,15 @@ static cl_int translate(const Order *order, Build *build, ModuleType product)
     build_options_apply(&order->options, &request);
     if (!mimic_admits_build(&request, order->option_line, &build->log))
         return CL_SUCCESS;
+    Text copy = {0};
+    if (request.flags & BUILD_DEBUG_INFO) {
+        debug_source_keep(source, &copy);
+        request.debug_name = text_string(&copy);
+    }
     cl_int status =
         list_headers(order, &request) ? build_run(build, &request) : CL_OUT_OF_HOST_MEMORY;
     array_free(&request.headers);
+    text_free(&copy);
     mimic_explain_build(build);
     return status;
 }

@@ -36,6 +36,7 @@ typedef struct CacheFile {
     char name[NAME_SIZE];
     struct timespec used;
     uint64_t blocks;
+    bool is_source; /* a folder with one file in it */
 } CacheFile;
 
 typedef ARRAY_OF(CacheFile) CacheFiles;
@@ -202,15 +203,43 @@ static bool replace_file(const CacheFolder *folder, const char *name, Bytes cont
     return written;
 }
 
-bool cache_folder_write(const CacheFolder *folder, Digest key, Bytes content)
+static bool write_file(const CacheFolder *folder, const char *name, Bytes content)
 {
-    char name[NAME_SIZE];
-    name_file(key, name);
     if (content.length > folder->limit / 2 || !may_grow_to(content.length) ||
         !replace_file(folder, name, content))
         return false;
     if (add_to_tally(folder, blocks_of(content.length)) > folder->limit / BLOCK_BYTES)
         cache_folder_trim(folder, folder->limit / 4 * 3);
+    return true;
+}
+
+bool cache_folder_write(const CacheFolder *folder, Digest key, Bytes content)
+{
+    char name[NAME_SIZE];
+    name_file(key, name);
+    return write_file(folder, name, content);
+}
+
+static void name_source(const char *source_folder, char name[NAME_SIZE])
+{
+    snprintf(name, NAME_SIZE, "%.*s/" CACHE_SOURCE_NAME, KEY_DIGITS, source_folder);
+}
+
+bool cache_folder_write_source(const CacheFolder *folder, Bytes source, Text *path)
+{
+    char real[PATH_MAX];
+    char source_folder[NAME_SIZE];
+    char name[NAME_SIZE];
+    name_file(digest_of(source), source_folder);
+    name_source(source_folder, name);
+    if (folder->limit == 0 || realpath(folder->path, real) == NULL)
+        return false;
+    mkdirat(folder->descriptor, source_folder, 0700);
+    if (!write_file(folder, name, source)) {
+        unlinkat(folder->descriptor, source_folder, AT_REMOVEDIR);
+        return false;
+    }
+    text_format(path, "%s/%s", real, name);
     return true;
 }
 
@@ -276,7 +305,11 @@ static void list_files(const CacheFolder *folder, CacheFiles *files)
         if (!is_cache_name(entry->d_name) ||
             fstatat(descriptor, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
             continue;
-        CacheFile file = {.used = status.st_mtim, .blocks = blocks_of((uint64_t)status.st_size)};
+        CacheFile file = {.used = status.st_mtim, .is_source = S_ISDIR(status.st_mode)};
+        name_source(entry->d_name, file.name);
+        if (file.is_source)
+            fstatat(descriptor, file.name, &status, AT_SYMLINK_NOFOLLOW);
+        file.blocks = blocks_of((uint64_t)status.st_size);
         memcpy(file.name, entry->d_name, strlen(entry->d_name) + 1);
         if (!array_try_push(files, file))
             break;
@@ -293,6 +326,16 @@ static int oldest_first(const void *left, const void *right)
     return (int)(first->tv_nsec - second->tv_nsec);
 }
 
+static bool remove_file(const CacheFolder *folder, const CacheFile *file)
+{
+    char source[NAME_SIZE];
+    name_source(file->name, source);
+    if (file->is_source)
+        unlinkat(folder->descriptor, source, 0);
+    return unlinkat(folder->descriptor, file->name, file->is_source ? AT_REMOVEDIR : 0) == 0 ||
+           errno == ENOENT;
+}
+
 CacheUsage cache_folder_trim(const CacheFolder *folder, uint64_t keep)
 {
     CacheFiles files = {0};
@@ -306,7 +349,7 @@ CacheUsage cache_folder_trim(const CacheFolder *folder, uint64_t keep)
     FOR_EACH (file, &files) {
         if (keep > 0 && usage.bytes <= keep)
             break;
-        if (unlinkat(folder->descriptor, file->name, 0) == 0 || errno == ENOENT) {
+        if (remove_file(folder, file)) {
             usage.files--;
             usage.bytes -= file->blocks * BLOCK_BYTES;
         }

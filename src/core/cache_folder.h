@@ -7,6 +7,8 @@
 
 #include "base/digest.h"
 
+#define CACHE_SOURCE_NAME "program.cl"
+
 typedef struct CacheFolder {
     char path[PATH_MAX]; /* empty if the environment names none */
     uint64_t limit;      /* in bytes */
@@ -30,6 +32,10 @@ bool cache_folder_read(const CacheFolder *folder, Digest key, Text *content);
 /* Replaces the file at once and whole, or does nothing. Evicts the least recently used files if
  * the folder is then over its limit. */
 bool cache_folder_write(const CacheFolder *folder, Digest key, Bytes content);
+
+/* Keeps a program's source as CACHE_SOURCE_NAME in a folder of its own, which is evicted like any
+ * file, and appends its absolute path. */
+bool cache_folder_write_source(const CacheFolder *folder, Bytes source, Text *path);
 
 /* The file's path, if no other user or machine can change what that path leads to. */
 bool cache_folder_safe_path(const CacheFolder *folder, Digest key, Text *path);

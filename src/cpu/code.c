@@ -10,22 +10,27 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "cpu/machine.h"
 
 enum { OPEN_FLAGS = RTLD_NOW | RTLD_LOCAL };
 
 /* The loader knows an object by its path, and descriptors' numbers are reused. So each load spells
  * its path differently, with the bits of a serial number as "./" and "/". The descriptor can then
- * be closed at once, and a program may have more kernels than it may have open files. */
+ * be closed at once, and a program may have more kernels than it may have open files.
+ *
+ * A debugger opens the same path, so "self" would lead it to a descriptor of its own. */
 static void name_descriptor(int descriptor, Text *path)
 {
     static atomic_uint loads;
-    text_add(path, "/proc/self/fd/");
+    char process[32] = "";
+    bool is_known = readlink("/proc/self", process, sizeof process - 1) > 0;
+    text_format(path, "/proc/%s/fd/", is_known ? process : "self");
     for (unsigned serial = atomic_fetch_add(&loads, 1); serial != 0; serial /= 2)
         text_add(path, serial % 2 != 0 ? "./" : "/");
     text_format(path, "%d", descriptor);
 }
 
-static void *open_from_memory(const void *bytes, size_t size, Text *reason)
+static void open_from_memory(LoadedCode *code, const void *bytes, size_t size, Text *reason)
 {
     int descriptor = memfd_create("cleat-kernel", MFD_CLOEXEC);
     int error = descriptor < 0 ? errno : file_write_descriptor(descriptor, bytes, size);
@@ -34,15 +39,16 @@ static void *open_from_memory(const void *bytes, size_t size, Text *reason)
     if (error == 0 && path.failed)
         error = ENOMEM;
 
-    void *library = NULL;
     if (error != 0)
         text_format(reason, "its code cannot be put in a memory file: %s", strerror(error));
-    else if ((library = dlopen(text_string(&path), OPEN_FLAGS)) == NULL)
+    else if ((code->library = dlopen(text_string(&path), OPEN_FLAGS)) == NULL)
         text_add(reason, dlerror());
     text_free(&path);
-    if (descriptor >= 0)
+    /* A debugger goes back to the file whenever it needs another section. */
+    if (code->library != NULL && machine_is_traced())
+        code->descriptor = descriptor;
+    else if (descriptor >= 0)
         close(descriptor);
-    return library;
 }
 
 LoadedCode *cpu_load_code(Device *device, const char *path, const void *bytes, size_t size,
@@ -53,10 +59,11 @@ LoadedCode *cpu_load_code(Device *device, const char *path, const void *bytes, s
         text_add(reason, "memory ran out");
         return NULL;
     }
+    code->descriptor = -1;
     if (path != NULL)
         code->library = dlopen(path, OPEN_FLAGS);
     if (code->library == NULL)
-        code->library = open_from_memory(bytes, size, reason);
+        open_from_memory(code, bytes, size, reason);
     if (code->library == NULL) {
         free(code);
         return NULL;
@@ -74,5 +81,7 @@ void cpu_unload_code(Device *device, LoadedCode *code)
 {
     (void)device;
     dlclose(code->library);
+    if (code->descriptor >= 0)
+        close(code->descriptor);
     free(code);
 }

@@ -9,6 +9,7 @@
 struct LoadedCode {
     CpuEntry *entry;
     const CpuCode *facts;
+    int descriptor; /* of the memory file, if that is kept open; or -1 */
     void *library;
 };
 

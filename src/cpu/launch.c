@@ -11,6 +11,7 @@
 #include "cpu/arena.h"
 #include "cpu/enqueue.h"
 #include "cpu/fibers.h"
+#include "cpu/machine.h"
 #include "cpu/tiling.h"
 
 static int64_t serve(const CpuLaunch *launch, uint32_t service, void *payload)
@@ -55,7 +56,9 @@ cl_int cpu_launch(const Device *device, Launch *command, Event *event)
     run.launch.local_argument_bytes = command->local_argument_bytes;
     run.launch.globals = (uintptr_t)command->globals;
     run.launch.host_call = (uintptr_t)serve;
-    LoopPlan plan = tiling_plan(&command->range, facts, device->traits.compute_units, &run.launch);
+    /* Stepping is hopeless while other threads keep meeting the same breakpoint. */
+    unsigned threads = facts->debuggable && machine_is_traced() ? 1 : device->traits.compute_units;
+    LoopPlan plan = tiling_plan(&command->range, facts, threads, &run.launch);
     run.arena_size = cpu_arena_size(facts, &run.launch);
 
     parallel_run(plan, run_tiles, &run);

@@ -145,3 +145,8 @@ cl_uint machine_megahertz(void)
     return (cl_uint)(kilohertz != 0 ? kilohertz / 1000
                                     : read_labelled_number("/proc/cpuinfo", "cpu MHz"));
 }
+
+bool machine_is_traced(void)
+{
+    return read_labelled_number("/proc/self/status", "TracerPid:") != 0;
+}

@@ -113,6 +113,8 @@ static Arguments arguments_for(const Request *request)
         add(&arguments, "-debug-info-kind=limited");
         add(&arguments, "-dwarf-version=4");
         add(&arguments, "-fdebug-compilation-dir=%s", request->directory);
+        if (request->debug_name[0] != '\0')
+            add(&arguments, "-fdebug-prefix-map=%s=%s", request->source_name, request->debug_name);
     }
     /* Even unoptimized kernels are inlined, which Clang would forbid. */
     FOR_EACH (option, &request->clang_options) {

@@ -8,6 +8,7 @@
  * Constants stay in the code, where the optimizer sees them, unless they point into the block. */
 #include <llvm-c/Target.h>
 
+#include "compiler/bridge/debug_info.h"
 #include "compiler/bridge/module.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/references.h"
@@ -97,6 +98,7 @@ static void move_variable(LLVMValueRef variable, LLVMValueRef block_getter, uint
     LLVMModuleRef module = LLVMGetGlobalParent(variable);
     LLVMValueRef distance = LLVMConstInt(ir_size_type(module), offset, false);
     LLVMTypeRef byte = LLVMInt8TypeInContext(LLVMGetModuleContext(module));
+    debug_displace_variable(variable, offset);
     constant_expand_users(variable);
     LLVMValueRef function = NULL;
     LLVMValueRef address = NULL;

@@ -12,6 +12,7 @@
 #include "abi/launch.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/spmd/build.h"
+#include "compiler/spmd/debugger.h"
 
 static const struct {
     const char *name;
@@ -292,6 +293,8 @@ LLVMValueRef make_item_function(LLVMValueRef kernel, const Layout *layout, bool 
     for (unsigned index = 0; index < LLVMCountParams(kernel); index++)
         take_argument(&item, kernel, index);
     prepare_answers(&item);
+    if (LLVMGetSubprogram(item.function) != NULL)
+        show_work_item(item.builder, item.answers);
 
     IrValues instructions = instructions_of(item.function);
     FOR_EACH (instruction, &instructions) {

@@ -1,8 +1,10 @@
 /* Local memory. Its variables stay distinct globals while the item function is optimized, which
  * tells LLVM that they do not overlap, and then become offsets into the arena. */
 #include "abi/launch.h"
+#include "compiler/bridge/debug_info.h"
 #include "compiler/bridge/module.h"
 #include "compiler/spmd/build.h"
+#include "compiler/spmd/debugger.h"
 #include "compiler/spmd/item.h"
 
 static bool is_local_variable(LLVMValueRef variable)
@@ -33,8 +35,9 @@ uint64_t place_local_variables(LLVMValueRef item)
         /* An array starts a cache line, so that whole vectors do not straddle two. */
         if (size_in_memory(LLVMGetGlobalParent(item), LLVMGlobalGetValueType(variable)) >= 64)
             end = round_up(end, 64);
-        LLVMValueRef offset = ir_integer(ir_size_type(LLVMGetGlobalParent(item)),
-                                         (long long)ir_place_variable(variable, &end));
+        uint64_t start = ir_place_variable(variable, &end);
+        LLVMValueRef offset = ir_integer(ir_size_type(LLVMGetGlobalParent(item)), (long long)start);
+        debug_displace_variable(variable, start);
         constant_expand_users(variable);
         LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(item)));
         LLVMValueRef address = LLVMBuildInBoundsGEP2(
@@ -46,5 +49,6 @@ uint64_t place_local_variables(LLVMValueRef item)
         }
     }
     LLVMDisposeBuilder(builder);
+    show_local_memory(item);
     return round_up(end, CPU_ARGUMENT_ALIGNMENT);
 }

@@ -10,6 +10,7 @@
 
 #include <llvm-c/DebugInfo.h>
 
+#include "compiler/bridge/debug_info.h"
 #include "compiler/bridge/rewrite.h"
 #include "compiler/spmd/addresses.h"
 #include "compiler/spmd/carried.h"
@@ -216,6 +217,7 @@ static void make_item(Planner *planner)
     if (uses_sub_groups(module))
         LLVMStripModuleDebugInfo(
             module); /* a sub-group is a vector, which no debugger can follow */
+    debug_unwrap_kernel(request->kernel);
     plan->for_debugging = LLVMGetSubprogram(request->kernel) != NULL;
     bool sparingly = plan->for_debugging || !request->optimize;
     plan->keeps_calls = !inline_callees(request->kernel, sparingly, request->machine);

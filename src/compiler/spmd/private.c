@@ -7,6 +7,7 @@
  * An array whose address escapes keeps its shape, with one copy for each lane. */
 #include "abi/launch.h"
 #include "compiler/bridge/analysis.h"
+#include "compiler/bridge/debug_info.h"
 #include "compiler/spmd/build.h"
 #include "compiler/spmd/item.h"
 
@@ -222,6 +223,7 @@ static void copy_for_each_lane(LLVMBuilderRef builder, LLVMValueRef variable, Pr
             build_offset(builder, address,
                          LLVMBuildAnd(builder, gap, ir_integer(size, (long long)wanted - 1), ""));
     }
+    debug_follow_alloca(builder, variable, address);
     ir_replace(variable, LLVMBuildAddrSpaceCast(builder, address, LLVMTypeOf(variable), ""));
 }
 

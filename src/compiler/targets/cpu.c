@@ -81,6 +81,9 @@ static void prepare_functions(LLVMModuleRef module, LLVMValueRef entry, const Pl
         remove_string_attribute(function, "min-legal-vector-width");
         ir_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
         ir_add_attribute(function, LLVMAttributeFunctionIndex, "uwtable", 2); /* for gdb and perf */
+        /* Without it gdb stops in a function before the arguments are in their places. */
+        if (plan->for_debugging)
+            LLVMAddTargetDependentFunctionAttr(function, "frame-pointer", "all");
         if (function != entry)
             LLVMSetLinkage(function, LLVMInternalLinkage);
     }
@@ -127,7 +130,8 @@ static LLVMValueRef add_entry(LLVMValueRef tiles, LLVMValueRef kernel, const Pla
     Text name = {0};
     text_add(&name, ir_name(kernel));
     LLVMDeleteFunction(kernel);
-    ir_rename(plan->for_debugging ? plan->regions.items[0].scalar : tiles, text_string(&name));
+    LLVMValueRef worker = plan->fibers ? LLVMGetNamedFunction(module, FIBER_NAME) : tiles;
+    ir_rename(plan->for_debugging ? plan->regions.items[0].scalar : worker, text_string(&name));
     text_free(&name);
     ir_add_attribute(tiles, LLVMAttributeFunctionIndex, "noinline", 0);
 

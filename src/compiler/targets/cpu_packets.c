@@ -175,7 +175,7 @@ static LLVMValueRef build_fiber(const Tile *outer, const Region *region, LLVMTyp
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
     LLVMTypeRef types[] = {LLVMPointerTypeInContext(context, 0), LLVMInt32TypeInContext(context)};
     LLVMValueRef fiber =
-        LLVMAddFunction(current_module(outer->builder), "fiber",
+        LLVMAddFunction(current_module(outer->builder), FIBER_NAME,
                         LLVMFunctionType(LLVMVoidTypeInContext(context), types, 2, false));
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, fiber, "entry"));
 

@@ -35,7 +35,8 @@ CpuCode describe_code(const Plan *plan)
                     .transposes = plan->transposes,
                     .work = plan->work,
                     .local_bytes = plan->local_bytes,
-                    .packet_axis = layout->axes[0]};
+                    .packet_axis = layout->axes[0],
+                    .debuggable = plan->for_debugging};
     const Region *first = &plan->regions.items[0];
     code.step[first->row_axis] *= first->rows;
     if (plan_keeps_packets(plan))

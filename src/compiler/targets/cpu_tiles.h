@@ -5,6 +5,9 @@
 #include "abi/launch.h"
 #include "compiler/spmd/plan.h"
 
+/* The function that runs one packet, where packets take turns. */
+#define FIBER_NAME "cleat.fiber"
+
 CpuCode describe_code(const Plan *plan);
 
 /* Returns a function of the type CpuEntry. `kernel` gives the types of the arguments. */
