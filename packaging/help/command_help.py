@@ -34,7 +34,7 @@ class Option:
 
     @property
     def choices(self) -> list[str]:
-        """The words in a value such as ir|asm, or those that open a text such as "a, b or c"."""
+        """From a value like a|b, or a text like "a, b or c" or "a, or one such as b or c"."""
         if not self.value or self.kind:
             return []
         if not re.search("[A-Z]", self.value):
@@ -42,6 +42,10 @@ class Option:
         listed = re.match(rf"({WORD}(?:, {WORD})+),? or ({WORD})", self.text)
         if listed:
             return [*listed[1].split(", "), listed[2]]
+        named = re.findall(rf"such as ({WORD})(?: or ({WORD}))?", self.text)
+        if named:
+            opening = re.findall(rf"^({WORD}),", self.text)
+            return opening + [word.rstrip(".") for pair in named for word in pair if word]
         return SUGGESTIONS.get(self.value, [])
 
 

@@ -61,6 +61,7 @@ LINES = [("cleat do", "cleat doctor"),
          ("cleat doctor --root ", "cleat doctor --root image"),
          ("cleat run --device g", "cleat run --device gpu"),
          ("cleat run --device 0:0 -- sha384s", "cleat run --device 0:0 -- sha384sum"),
+         ("cleat cc --target sm_9", "cleat cc --target sm_90"),
          ("cleat run -- cat k", "cleat run -- cat kernel one.cl")]
 
 
