@@ -21,6 +21,7 @@ Shapes *analyze_packing(Planner *planner, LLVMValueRef function, unsigned rows,
             spread.per_row = order == 0 ? layout->width : 1;
         spreads[ITEM_LOCAL_ID + layout->axes[order]] = spread;
         spreads[ITEM_GLOBAL_ID + layout->axes[order]] = spread;
+        spreads[ITEM_LOCAL_ID + layout->axes[order]].aligned = spread.per_lane != 0;
     }
     return shapes_analyze(function,
                           (Packing){layout->width, rows, spreads, planner->small_buffers});

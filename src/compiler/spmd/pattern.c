@@ -177,6 +177,48 @@ static Pattern binary(const Shapes *shapes, LLVMValueRef instruction)
     return opcode == LLVMMul || shifts ? none : bitwise(shapes, instruction);
 }
 
+static uint64_t differing_bits(const Shapes *shapes, LLVMValueRef value, int depth);
+
+static uint64_t differing_bits_of_result(const Shapes *shapes, LLVMValueRef instruction, int depth)
+{
+    LLVMOpcode opcode = ir_opcode(instruction);
+    uint64_t left = differing_bits(shapes, LLVMGetOperand(instruction, 0), depth - 1);
+    if (opcode == LLVMZExt || opcode == LLVMTrunc)
+        return left;
+    LLVMValueRef second = LLVMGetOperand(instruction, 1);
+    int64_t constant;
+    if (constant_integer(second, &constant)) {
+        if (opcode == LLVMAnd)
+            return left & (uint64_t)constant;
+        if ((opcode == LLVMShl || opcode == LLVMLShr) && (uint64_t)constant < 64 &&
+            left != UINT64_MAX)
+            return opcode == LLVMShl ? left << constant : left >> constant;
+    }
+    uint64_t right = differing_bits(shapes, second, depth - 1);
+    if (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor)
+        return left | right;
+    if (opcode != LLVMAdd || (left != 0 && right != 0))
+        return UINT64_MAX;
+    unsigned zeros = known_trailing_zeros(LLVMGetOperand(instruction, right == 0), shapes->module);
+    return zeros < 64 && (left | right) >> zeros == 0 ? left | right : UINT64_MAX; /* no carries */
+}
+
+/* The bits in which the lanes of a row, idle ones too, may differ. */
+static uint64_t differing_bits(const Shapes *shapes, LLVMValueRef value, int depth)
+{
+    if (shape_of(shapes, value).kind == SHAPE_UNIFORM)
+        return 0;
+    if (LLVMIsAArgument(value) != NULL)
+        return shapes->packing.parameters[shape_index(shapes, value)].aligned
+                   ? shapes->packing.width - 1
+                   : UINT64_MAX;
+    LLVMOpcode opcode = ir_opcode(value);
+    if (depth == 0 || !is_integer(LLVMTypeOf(value)) ||
+        (LLVMIsABinaryOperator(value) == NULL && opcode != LLVMZExt && opcode != LLVMTrunc))
+        return UINT64_MAX;
+    return differing_bits_of_result(shapes, value, depth);
+}
+
 static Pattern integer_pattern(const Shapes *shapes, LLVMValueRef instruction)
 {
     uint64_t stride = (uint64_t)operand_shape(shapes, instruction, 0).stride;
@@ -210,6 +252,9 @@ Pattern pattern_of(const Shapes *shapes, LLVMValueRef instruction)
         return address(shapes, instruction);
     if (ir_opcode(instruction) == LLVMSelect)
         return choice(shapes, instruction);
+    if ((ir_opcode(instruction) == LLVMAnd || ir_opcode(instruction) == LLVMLShr) &&
+        differing_bits_of_result(shapes, instruction, 6) == 0)
+        return (Pattern){.rule = RULE_SHARED_BITS};
 
     bool tested = false;
     for (unsigned index = 0; index < operand_count(instruction); index++) {

@@ -10,6 +10,7 @@ typedef enum Rule {
     RULE_LINEAR,      /* the same operation on the bases gives the base */
     RULE_ADDRESS,     /* a getelementptr */
     RULE_SAFE_EXTEND, /* an extension of a value that stays far from wrapping */
+    RULE_SHARED_BITS, /* it keeps only bits in which the lanes agree */
     RULE_EXTEND,      /* holds if the row does not wrap */
     RULE_QUOTIENT,    /* a division, remainder or right shift; holds if the quotients agree */
     RULE_BITS,        /* and, or or xor; holds if it treats the row's changing bits alike */

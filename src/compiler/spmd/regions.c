@@ -65,14 +65,54 @@ static LLVMValueRef parameter(const Copier *copier, ItemParameter which)
     return LLVMGetParam(copier->region->scalar, which);
 }
 
-static LLVMValueRef place_of(const Copier *copier, LLVMValueRef value, ItemParameter group_state)
+/* A lane's vector is kept as [element][lane], the form that it has in a packet's registers. */
+static unsigned piece_count(const Copier *copier, LLVMValueRef value)
+{
+    LLVMTypeRef type = LLVMTypeOf(value);
+    bool apart =
+        is_vector(type) && copier->carried->shapes->packing.width > 1 &&
+        kept_of(copier->carried, value)->keeping == KEEP_FOR_LANE &&
+        LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(module_of(value)), ir_scalar_type(type)) ==
+            8 * size_in_memory(module_of(value), ir_scalar_type(type));
+    return apart ? member_count(type) : 1;
+}
+
+static LLVMTypeRef piece_type(const Copier *copier, LLVMValueRef value)
+{
+    return piece_count(copier, value) > 1 ? ir_scalar_type(LLVMTypeOf(value)) : kept_type(value);
+}
+
+static LLVMValueRef place_of(const Copier *copier, LLVMValueRef value, unsigned piece,
+                             ItemParameter group_state)
 {
     const Kept *kept = kept_of(copier->carried, value);
     if (kept->keeping == KEEP_FOR_GROUP)
         return build_field(copier->builder, parameter(copier, group_state), (int64_t)kept->offset);
     copier->region->keeps_bases |= kept->keeping == KEEP_FOR_PACKET;
-    uint64_t bytes = size_in_memory(module_of(value), kept_type(value));
-    return lane_slot(copier->builder, kept->offset, kept->keeping == KEEP_FOR_LANE ? bytes : 0);
+    uint64_t bytes = size_in_memory(module_of(value), piece_type(copier, value));
+    uint64_t start = kept->offset + piece * bytes * copier->carried->shapes->packing.width;
+    return lane_slot(copier->builder, start, kept->keeping == KEEP_FOR_LANE ? bytes : 0);
+}
+
+static LLVMValueRef load_kept(const Copier *copier, LLVMValueRef value)
+{
+    unsigned count = piece_count(copier, value);
+    LLVMValueRef whole = LLVMGetPoison(kept_type(value));
+    for (unsigned piece = 0; piece < count; piece++) {
+        LLVMValueRef loaded = LLVMBuildLoad2(copier->builder, piece_type(copier, value),
+                                             place_of(copier, value, piece, ITEM_BEFORE), "");
+        whole = count > 1 ? build_set_part(copier->builder, whole, piece, loaded) : loaded;
+    }
+    return whole;
+}
+
+static void store_kept(const Copier *copier, LLVMValueRef value, LLVMValueRef copy)
+{
+    unsigned count = piece_count(copier, value);
+    for (unsigned piece = 0; piece < count; piece++) {
+        LLVMValueRef stored = count > 1 ? build_get_part(copier->builder, copy, piece) : copy;
+        LLVMBuildStore(copier->builder, stored, place_of(copier, value, piece, ITEM_AFTER));
+    }
 }
 
 /* From an affine value's base to the lane's own value, or with a negative sign back. */
@@ -92,7 +132,7 @@ static void restore(Copier *copier, LLVMValueRef value)
     if (kept->keeping == KEEP_NOTHING) {
         copy = copy_instruction(copier, value);
     } else {
-        copy = LLVMBuildLoad2(builder, kept_type(value), place_of(copier, value, ITEM_BEFORE), "");
+        copy = load_kept(copier, value);
         if (LLVMTypeOf(copy) != LLVMTypeOf(value))
             copy = LLVMBuildTrunc(builder, copy, LLVMTypeOf(value), "");
         copy = along_row(copier, value, copy, 1);
@@ -114,7 +154,7 @@ static void finish_save(const Copier *copier, Save save)
         copy = along_row(copier, save.value, copy, -1);
         if (LLVMTypeOf(copy) != kept_type(save.value))
             copy = LLVMBuildZExt(builder, copy, kept_type(save.value), "");
-        LLVMBuildStore(builder, copy, place_of(copier, save.value, ITEM_AFTER));
+        store_kept(copier, save.value, copy);
     }
     LLVMInstructionEraseFromParent(save.handle);
 }

@@ -27,6 +27,7 @@ typedef struct Shape {
 typedef struct Spread {
     int64_t per_lane;
     int64_t per_row;
+    bool aligned; /* it counts the lanes from a multiple of the width */
 } Spread;
 
 typedef struct Packing {

@@ -78,6 +78,19 @@ static void linear(const Widener *widener, LLVMValueRef instruction, Result *res
     }
 }
 
+static void shared_bits(const Widener *widener, LLVMValueRef instruction, Result *result)
+{
+    LLVMValueRef firsts[2];
+    for (unsigned index = 0; index < 2; index++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, index);
+        firsts[index] = shape_has_vector(shape_of(widener->shapes, operand))
+                            ? build_get_part(widener->builder, vector_of(widener, operand, 0), 0)
+                            : base_of(widener, operand);
+    }
+    result->base =
+        LLVMBuildBinOp(widener->builder, ir_opcode(instruction), firsts[0], firsts[1], "");
+}
+
 static void address(const Widener *widener, LLVMValueRef gep, Result *result)
 {
     LLVMBuilderRef builder = widener->builder;
@@ -186,6 +199,8 @@ void widen_pattern(Widener *widener, LLVMValueRef instruction)
         linear(widener, instruction, &result);
     else if (pattern.rule == RULE_ADDRESS)
         address(widener, instruction, &result);
+    else if (pattern.rule == RULE_SHARED_BITS)
+        shared_bits(widener, instruction, &result);
     else if (pattern.rule == RULE_CHOICE)
         choice(widener, instruction, pattern, &result);
     else
