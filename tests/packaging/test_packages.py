@@ -1,4 +1,5 @@
 """The contents of the tarball and of the .deb."""
+import os
 import re
 import shutil
 import subprocess
@@ -12,7 +13,7 @@ from staging import binaries
 
 GLIBC = ["/lib64/ld-linux-x86-64.so.2", "/lib/x86_64-linux-gnu/libc.so.6",
          "/lib/x86_64-linux-gnu/libm.so.6"]
-OWN_MOUNTS = ["unshare", "--map-root-user", "--mount"]
+OWN_MOUNTS = ["unshare", "--mount"] + (["--map-root-user"] if os.geteuid() != 0 else [])
 ENTER = 'mount --rbind /proc proc && mount --rbind /dev dev && exec /usr/sbin/chroot . "$@"'
 
 
