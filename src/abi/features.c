@@ -7,7 +7,11 @@
 
 #define VERSION(major, minor) ((major) << 22 | (minor) << 12)
 
-enum { CPU = 1 << DEVICE_KIND_CPU, CUDA = 1 << DEVICE_KIND_CUDA, ALL = CPU | CUDA };
+enum {
+    CPU = 1 << DEVICE_KIND_CPU,
+    CUDA = 1 << DEVICE_KIND_CUDA,
+    ALL = (1 << DEVICE_KIND_COUNT) - 1,
+};
 
 const Feature features[] = {
     {"cl_khr_icd", VERSION(1, 0), FEATURE_API_EXTENSION, ALL},

@@ -8,7 +8,12 @@
 #include <stdint.h>
 
 /* Program binaries store these numbers. */
-typedef enum DeviceKind { DEVICE_KIND_CPU, DEVICE_KIND_CUDA, DEVICE_KIND_COUNT } DeviceKind;
+typedef enum DeviceKind {
+    DEVICE_KIND_CPU,
+    DEVICE_KIND_CUDA,
+    DEVICE_KIND_AMD, /* only a target of `cleat cc` */
+    DEVICE_KIND_COUNT
+} DeviceKind;
 
 typedef enum FeatureKind {
     FEATURE_API_EXTENSION,      /* in the extension string */

@@ -3,6 +3,7 @@
 
 #include <endian.h>
 #include <errno.h>
+#include <stdio.h>
 #include <sys/socket.h>
 
 /* Changes whenever the encoding does, so that a driver and a compiler from different releases
@@ -18,6 +19,7 @@ static void encode_target(const Target *target, Text *wire)
     wire_put_u32(wire, target->cpu.width);
     wire_put_u32(wire, target->cuda_sm);
     wire_put_u32(wire, target->cuda_ptx);
+    wire_put_string(wire, target->amd_gpu);
     for (size_t word = 0; word < COUNT_OF(target->withheld.words); word++)
         wire_put_u64(wire, target->withheld.words[word]);
 }
@@ -31,6 +33,7 @@ static void decode_target(WireReader *reader, Target *target)
     target->cpu.width = wire_get_u32(reader);
     target->cuda_sm = wire_get_u32(reader);
     target->cuda_ptx = wire_get_u32(reader);
+    snprintf(target->amd_gpu, sizeof target->amd_gpu, "%s", wire_get_string(reader));
     for (size_t word = 0; word < COUNT_OF(target->withheld.words); word++)
         target->withheld.words[word] = wire_get_u64(reader);
     if (target->cpu.pointer_bits != 32 && target->cpu.pointer_bits != 64)
@@ -155,7 +158,8 @@ bool request_decode(Bytes encoded, Request *request)
     decode_code_part(&reader, request);
 
     size_t inputs = request->inputs.count;
-    if (wire_finished(&reader) && (request->kind == REQUEST_LINK ? inputs > 0 : inputs == 1))
+    bool takes_several = request->kind == REQUEST_LINK || request->kind == REQUEST_JOIN;
+    if (wire_finished(&reader) && (takes_several ? inputs > 0 : inputs == 1))
         return true;
     request_free(request);
     return false;

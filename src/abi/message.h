@@ -23,6 +23,7 @@ typedef struct Target {
     CpuTarget cpu;           /* its pointer_bits holds for every kind */
     uint32_t cuda_sm;        /* 90 for sm_90 */
     uint32_t cuda_ptx;       /* the newest PTX that the CUDA driver reads: 80 for 8.0 */
+    char amd_gpu[24];        /* as LLVM names it: gfx801 */
     FeatureSet withheld;     /* what the kind has, but a mimicked device lacks */
 } Target;
 
@@ -44,6 +45,7 @@ typedef enum RequestKind {
     REQUEST_IL,     /* SPIR-V to a module */
     REQUEST_LINK,   /* objects and libraries to one module */
     REQUEST_CODE,   /* one kernel of an executable to machine code */
+    REQUEST_JOIN,   /* the machine code of an AMD GPU's kernels to one code object */
     REQUEST_KIND_COUNT
 } RequestKind;
 

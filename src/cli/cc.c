@@ -25,7 +25,8 @@ typedef struct Session {
     BuildOptions options;
     Text input;
     Outcome built;
-    Binary binary; /* points into `built` */
+    Binary binary;          /* points into `built` */
+    ARRAY_OF(Text) objects; /* of each kernel, for an AMD GPU's binary */
     Text output;
     Text report;
 } Session;
@@ -126,6 +127,12 @@ static int build(Session *session)
     return status;
 }
 
+/* No device of Cleat's would load a program binary for an AMD GPU, so it gets machine code. */
+static bool wants_code_object(const CcArguments *arguments)
+{
+    return arguments->emit == EMIT_BINARY && arguments->target.kind == DEVICE_KIND_AMD;
+}
+
 static int generate(Session *session, const KernelInfo *kernel)
 {
     static const CodeForm forms[] = {[EMIT_NOTHING] = CODE_LOADABLE,
@@ -143,12 +150,26 @@ static int generate(Session *session, const KernelInfo *kernel)
         .wants_report = arguments->reports,
     };
     variant_fit(&request.variant, kernel);
+    /* There the size of the group bounds the registers, even of a kernel that cannot see it. */
+    if (arguments->target.kind == DEVICE_KIND_AMD)
+        memcpy(request.variant.local_size,
+               kernel->required_local_size[0] != 0 ? kernel->required_local_size
+                                                   : arguments->variant.local_size,
+               sizeof request.variant.local_size);
+    if (arguments->emit == EMIT_NOTHING && arguments->target.kind != DEVICE_KIND_CPU)
+        request.form = CODE_ASSEMBLY;
 
     Outcome outcome;
     int status = ask(&request, session->binary.bitcode, &outcome);
     const Reply *reply = &outcome.reply;
-    if (request.form != CODE_LOADABLE)
-        text_add_bytes(&session->output, reply->output.data, reply->output.length);
+    Text *output = &session->output;
+    if (wants_code_object(arguments)) {
+        array_push(&session->objects, (Text){0});
+        output = &session->objects.items[session->objects.count - 1];
+    }
+    if (output != &session->output || arguments->emit == EMIT_IR ||
+        arguments->emit == EMIT_ASSEMBLY)
+        text_add_bytes(output, reply->output.data, reply->output.length);
     text_add_bytes(&session->report, reply->report.data, reply->report.length);
     outcome_free(&outcome);
     return status;
@@ -173,7 +194,8 @@ static int generate_all(Session *session)
     if (!program_info_decode(session->binary.metadata, session->binary.pointer_bits, &info))
         return command_fail(&command_cc, STATUS_PROBLEM, "the compiler's metadata is malformed");
 
-    bool needs_code = arguments->emit != EMIT_BINARY || arguments->reports;
+    bool needs_code =
+        arguments->emit != EMIT_BINARY || arguments->reports || wants_code_object(arguments);
     bool found = arguments->kernel == NULL;
     int status = STATUS_FINE;
     FOR_EACH (kernel, &info.kernels) {
@@ -187,6 +209,28 @@ static int generate_all(Session *session)
         status = refuse_kernel_name(session, &info);
     program_info_free(&info);
     return status;
+}
+
+static int make_binary(Session *session)
+{
+    if (!wants_code_object(&session->arguments)) {
+        if (session->arguments.emit == EMIT_BINARY)
+            binary_encode(&session->binary, &session->output);
+        return STATUS_FINE;
+    }
+    if (session->objects.count == 0)
+        return command_fail(&command_cc, STATUS_PROBLEM, "%s has no kernel to make code of",
+                            session->arguments.input);
+    Request request = {.kind = REQUEST_JOIN, .target = session->arguments.target};
+    FOR_EACH (object, &session->objects)
+        array_push(&request.inputs, text_bytes(object));
+    Outcome outcome;
+    bool joined = compile(&request, BYPASS_CACHE, &outcome);
+    fputs(outcome.reply.log.data, stderr);
+    text_add_bytes(&session->output, outcome.reply.output.data, outcome.reply.output.length);
+    outcome_free(&outcome);
+    request_free(&request);
+    return joined ? STATUS_FINE : STATUS_PROBLEM;
 }
 
 static int write_output(const char *path, const Text *output)
@@ -206,8 +250,9 @@ static int write_output(const char *path, const Text *output)
 static int deliver(Session *session)
 {
     const CcArguments *arguments = &session->arguments;
-    if (arguments->emit == EMIT_BINARY)
-        binary_encode(&session->binary, &session->output);
+    if (arguments->reports && arguments->target.kind == DEVICE_KIND_AMD)
+        text_add(&session->report, "These are LLVM's figures for Cleat's code, which has not been "
+                                   "run on a Radeon.\n");
     if (session->output.failed || session->report.failed)
         out_of_memory();
     if (arguments->emit == EMIT_NOTHING)
@@ -218,8 +263,8 @@ static int deliver(Session *session)
 
 static int run(int argc, char **argv)
 {
-    static int (*const steps[])(Session *) = {check_usage, read_input, build, generate_all,
-                                              deliver};
+    static int (*const steps[])(Session *) = {check_usage,  read_input,  build,
+                                              generate_all, make_binary, deliver};
     if (setting_text(SETTING_COMPILER) == NULL) {
         char *compiler = installation_path("cleat-compiler");
         setenv(setting_rows[SETTING_COMPILER].variable, compiler, 1);
@@ -236,6 +281,9 @@ static int run(int argc, char **argv)
     build_options_free(&session.options);
     text_free(&session.input);
     outcome_free(&session.built);
+    FOR_EACH (object, &session.objects)
+        text_free(object);
+    array_free(&session.objects);
     text_free(&session.output);
     text_free(&session.report);
     return status;
@@ -245,23 +293,27 @@ const Command command_cc = {
     .name = "cc",
     .arguments = "[--emit ir|asm|binary] [--report] [-o FILE] [OPTION...] FILE",
     .summary = "Compile kernels, and show their code or how they were vectorized",
-    .help = "FILE is OpenCL C or SPIR-V; - is standard input. Alone, it is only checked.\n"
-            "Any option of clBuildProgram may be given, such as -DN=4 or -cl-std=CL2.0.\n"
-            "\n"
-            "  --emit ir|asm       the optimized LLVM IR or the assembly of each kernel\n"
-            "  --emit binary       a binary for clCreateProgramWithBinary; the default with -o\n"
-            "  --report            each kernel's SIMD width, its gathers, and why\n"
-            "  -o FILE             write there, not to standard output\n"
-            "  --kernel NAME       show this kernel only\n"
-            "  --target NAME       cpu, the default, or an NVIDIA GPU such as sm_90\n"
-            "  --isa NAME          sse2, sse4.2, avx2 or avx512; by default this machine's\n"
-            "  --width N           work-items per packet, whatever the cost model says\n"
-            "  --bits 32|64        the size of the application's pointers\n"
-            "  --local-size X,Y,Z  assume this work-group size\n"
-            "  --generic           do not assume uniform groups, or ranges and buffers under 2^30\n"
-            "\n"
-            "Examples:\n"
-            "  cleat cc --report saxpy.cl\n"
-            "  cleat cc --emit asm --isa avx512 --local-size 16,16 -DTILE=16 gemm.cl\n",
+    .help =
+        "FILE is OpenCL C or SPIR-V; - is standard input. Alone, it is only checked.\n"
+        "Any option of clBuildProgram may be given, such as -DN=4 or -cl-std=CL2.0.\n"
+        "\n"
+        "  --emit ir|asm       the optimized LLVM IR or the assembly of each kernel\n"
+        "  --emit binary       a binary for clCreateProgramWithBinary; the default with -o\n"
+        "  --report            each kernel's SIMD width, its gathers, and why; for an AMD GPU\n"
+        "                      its registers, local memory and spills\n"
+        "  -o FILE             write there, not to standard output\n"
+        "  --kernel NAME       show this kernel only\n"
+        "  --target NAME       cpu, the default; an NVIDIA GPU such as sm_90; or an AMD GPU such\n"
+        "                      as gfx801, whose code has not been run on a Radeon\n"
+        "  --isa NAME          sse2, sse4.2, avx2 or avx512; by default this machine's\n"
+        "  --width N           work-items per packet, whatever the cost model says\n"
+        "  --bits 32|64        the size of the application's pointers\n"
+        "  --local-size X,Y,Z  assume this work-group size\n"
+        "  --generic           do not assume uniform groups, or ranges and buffers under 2^30\n"
+        "\n"
+        "Examples:\n"
+        "  cleat cc --report saxpy.cl\n"
+        "  cleat cc --target gfx801 --report gemm.cl\n"
+        "  cleat cc --emit asm --isa avx512 --local-size 16,16 -DTILE=16 gemm.cl\n",
     .run = run,
 };

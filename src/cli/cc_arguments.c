@@ -4,9 +4,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "abi/cuda_target.h"
 #include "abi/gpu.h"
 #include "abi/launch.h"
+#include "cli/cc_targets.h"
 #include "cli/command.h"
 #include "core/build_options.h"
 #include "core/target.h"
@@ -28,19 +28,9 @@ static bool read_number(const char **text, uint32_t *number)
     return is_digit && value <= UINT32_MAX;
 }
 
-/* Without a driver to ask, the PTX is the oldest that names the architecture. */
 static bool take_target(CcArguments *arguments, const char *value)
 {
-    Target *target = &arguments->target;
-    if (strncmp(value, "sm_", strlen("sm_")) != 0) {
-        target->kind = DEVICE_KIND_CPU;
-        return strcmp(value, "cpu") == 0;
-    }
-    value += strlen("sm_");
-    target->kind = DEVICE_KIND_CUDA;
-    bool is_number = read_number(&value, &target->cuda_sm) && *value == '\0';
-    target->cuda_ptx = cuda_oldest_ptx(target->cuda_sm);
-    return is_number && target->cuda_ptx != 0;
+    return target_from_name(value, &arguments->target);
 }
 
 static bool take_emit(CcArguments *arguments, const char *value)
@@ -114,7 +104,7 @@ static bool take_generic(CcArguments *arguments, const char *value)
 }
 
 static const OwnOption own_options[] = {
-    {"--target", "cpu, or an NVIDIA architecture from sm_70 to sm_121", take_target},
+    {"--target", "cpu or a GPU's architecture", take_target},
     {"--emit", "ir, asm or binary", take_emit},
     {"--report", NULL, take_report},
     {"-o", "a file", take_output},
@@ -136,6 +126,16 @@ static const OwnOption *find_own_option(const char *word)
     return NULL;
 }
 
+static int refuse_target(const char *name)
+{
+    Text list = {0};
+    list_targets(&list);
+    command_fail(&command_cc, STATUS_USAGE, "there is no target '%s'. These are known:%s", name,
+                 text_string(&list));
+    text_free(&list);
+    return STATUS_USAGE;
+}
+
 /* `cursor` is at the option, and is left at the last word that it takes. */
 static int take_own_option(const OwnOption *own, char ***cursor, CcArguments *arguments)
 {
@@ -149,9 +149,11 @@ static int take_own_option(const OwnOption *own, char ***cursor, CcArguments *ar
         value = *++*cursor;
     if (value == NULL)
         return command_misused(&command_cc, "%s needs a value: %s", own->name, own->form);
-    if (!own->take(arguments, value))
-        return command_misused(&command_cc, "%s takes %s, not '%s'", own->name, own->form, value);
-    return STATUS_FINE;
+    if (own->take(arguments, value))
+        return STATUS_FINE;
+    if (own->take == take_target)
+        return refuse_target(value);
+    return command_misused(&command_cc, "%s takes %s, not '%s'", own->name, own->form, value);
 }
 
 static int take_input(const char *path, CcArguments *arguments)

@@ -28,7 +28,7 @@ target_link_options(cleat_compiler PRIVATE -fuse-ld=lld -B${llvm}/bin LINKER:--a
 if(CLEAT_STATIC_LLVM)
     # Relocating the shared libraries takes longer than a small build. At a fixed address there is
     # nothing to relocate.
-    set(back_ends X86 NVPTX)
+    set(back_ends X86 NVPTX AMDGPU)
     ask_llvm_config(unused_back_ends --targets-built)
     list(REMOVE_ITEM unused_back_ends ${back_ends})
     foreach(back_end ${unused_back_ends})
@@ -37,10 +37,12 @@ if(CLEAT_STATIC_LLVM)
                 LINKER:--defsym=LLVMInitialize${back_end}${part}=initialize_unused_target)
         endforeach()
     endforeach()
+    target_link_options(cleat_compiler PRIVATE
+        LINKER:--defsym=LLVMInitializeAMDGPUAsmParser=initialize_unused_target)
     ask_llvm_config(llvm_libraries --link-static --libnames ${back_ends} coverage frontenddriver
         frontendhlsl frontendopenmp dtlto lto option passes windowsdriver)
     list(TRANSFORM llvm_libraries PREPEND ${llvm}/lib/)
-    list(FILTER llvm_libraries EXCLUDE REGEX Polly)
+    list(FILTER llvm_libraries EXCLUDE REGEX "Polly|AMDGPUAsmParser")
     set(clang_libraries CodeGen Frontend Driver Options Parse Serialization Sema APINotes Analysis
         AnalysisLifetimeSafety ASTMatchers Edit AST Lex Basic Support)
     list(TRANSFORM clang_libraries PREPEND clang)

@@ -78,7 +78,7 @@ class Cc(Command):
             (["absent.cl"], "cannot read absent.cl: No such file"),
             (["--emit", "elf", "k.cl"], "ir, asm or binary, not 'elf'"),
             (["k.cl", "--emit"], "--emit needs a value"),
-            (["--target", "z80", "k.cl"], "not 'z80'"),
+            (["--target", "z80", "k.cl"], "no target 'z80'"),
             (["--width", "3", "k.cl"], "power of two"),
             (["--local-size", "64,0", "k.cl"], "not '64,0'"),
             (["--local-size", "1,1,1,1", "k.cl"], "not '1,1,1,1'"),

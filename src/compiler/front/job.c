@@ -3,6 +3,7 @@
 
 #include "compiler/bridge/module.h"
 #include "compiler/passes/ir.h"
+#include "compiler/targets/shared_object.h"
 
 static LLVMModuleRef (*const module_makers[REQUEST_KIND_COUNT])(Job *) = {
     [REQUEST_SOURCE] = module_from_source,
@@ -36,10 +37,9 @@ static bool make_module(Job *job)
 
 static bool run(Job *job)
 {
-    if (job->request.kind != REQUEST_LINK && job->request.inputs.count != 1) {
-        text_add(&job->log, "error: this kind of request takes exactly one input\n");
-        return false;
-    }
+    if (job->request.kind == REQUEST_JOIN)
+        return link_code_object(job->request.inputs.items, job->request.inputs.count, &job->output,
+                                &job->log);
     job->context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(job->context, log_llvm_error, job);
     bool made = job->request.kind == REQUEST_CODE ? make_code(job) : make_module(job);

@@ -7,12 +7,14 @@
 
 #include "compiler/bridge/spaces.h"
 #include "compiler/spmd/item.h"
+#include "compiler/targets/amdgpu.h"
 #include "compiler/targets/emit.h"
 #include "compiler/targets/gpu_passes.h"
 #include "compiler/targets/nvptx.h"
 
 static const GpuBackEnd *const back_ends[DEVICE_KIND_COUNT] = {
     [DEVICE_KIND_CUDA] = &nvptx_back_end,
+    [DEVICE_KIND_AMD] = &amdgpu_back_end,
 };
 
 void gpu_redirect_printf(LLVMModuleRef module)
@@ -79,6 +81,30 @@ static void write_report(const GpuJob *job, const char *name, uint64_t dynamic_b
     text_add_char(report, '\n');
 }
 
+/* Generating code changes a module, so assembly that is wanted only for a report needs a copy. */
+static bool emit(const GpuJob *job, LLVMModuleRef module, LLVMTargetMachineRef machine, Text *code,
+                 Text *report, Text *log)
+{
+    const GpuBackEnd *back_end = back_ends[job->target.kind];
+    EmitForm form = job->form == CODE_IR ? EMIT_IR : EMIT_ASSEMBLY;
+    if (job->form == CODE_LOADABLE && back_end->loads_objects)
+        form = EMIT_OBJECT;
+    if (report == NULL || back_end->report == NULL)
+        return emit_module(module, machine, form, code, log);
+
+    Text assembly = {0};
+    LLVMModuleRef copy = LLVMCloneModule(module);
+    bool made = emit_module(copy, machine, EMIT_ASSEMBLY, &assembly, log);
+    LLVMDisposeModule(copy);
+    back_end->report(job, text_string(&assembly), report);
+    if (form == EMIT_ASSEMBLY)
+        text_add_bytes(code, assembly.data, assembly.length);
+    else
+        made = made && emit_module(module, machine, form, code, log);
+    text_free(&assembly);
+    return made;
+}
+
 bool gpu_compile(const GpuJob *job, Text *code, Text *report, Text *log)
 {
     const GpuBackEnd *back_end = back_ends[job->target.kind];
@@ -97,16 +123,16 @@ bool gpu_compile(const GpuJob *job, Text *code, Text *report, Text *log)
     if (report != NULL)
         write_report(job, ir_name(kernel), dynamic_bytes, report);
     LLVMValueRef entry = build_gpu_entry(kernel, back_end, &job->variant, dynamic_bytes);
-    back_end->lower(job, entry);
+    entry = back_end->lower(job, entry);
 
     bool made = ir_verify(module, log);
     if (made) {
-        if (job->form != CODE_IR)
+        if (job->form != CODE_IR && back_end->write_heading != NULL)
             back_end->write_heading(ir_name(entry), dynamic_bytes, code);
         optimize(job, module, machine);
         back_end->finish(job, module);
-        made =
-            emit_module(module, machine, job->form == CODE_IR ? EMIT_IR : EMIT_ASSEMBLY, code, log);
+        made = (back_end->check == NULL || back_end->check(job, module, machine, log)) &&
+               emit(job, module, machine, code, report, log);
     }
     LLVMDisposeTargetMachine(machine);
     return made;

@@ -25,6 +25,7 @@ typedef struct GpuBackEnd {
     unsigned spaces[IR_GENERIC + 1]; /* its number for each of SPIR's address spaces */
     unsigned sub_group_width;
     uint64_t static_local_limit; /* more bytes of local variables go to dynamic memory */
+    bool loads_objects;          /* loadable code is an object file, not assembly */
 
     /* Before inlining, while built-in functions still have their names. */
     void (*adapt_builtins)(const GpuJob *job, LLVMModuleRef module);
@@ -32,14 +33,21 @@ typedef struct GpuBackEnd {
     /* An i32. */
     LLVMValueRef (*read_register)(LLVMBuilderRef builder, GpuRegister which, unsigned axis);
 
-    /* Lowers the primitives that do not depend on the launch, and makes `entry` a kernel. */
-    void (*lower)(const GpuJob *job, LLVMValueRef entry);
+    /* Lowers the primitives that do not depend on the launch, and makes `entry` a kernel. Returns
+     * it, or what takes its place. */
+    LLVMValueRef (*lower)(const GpuJob *job, LLVMValueRef entry);
 
     /* After optimizing. */
     void (*finish)(const GpuJob *job, LLVMModuleRef module);
 
-    /* Appends what must precede the generated code. */
+    /* Last of all. False, with the cause in `log`, if the GPU cannot run the code. May be NULL. */
+    bool (*check)(const GpuJob *job, LLVMModuleRef module, LLVMTargetMachineRef machine, Text *log);
+
+    /* Appends what must precede the generated code. May be NULL. */
     void (*write_heading)(const char *entry, uint64_t dynamic_local_bytes, Text *code);
+
+    /* Appends what the assembly shows of the kernel's needs. May be NULL. */
+    void (*report)(const GpuJob *job, const char *assembly, Text *report);
 } GpuBackEnd;
 
 /* Before link_builtins: has printf's calls recorded in the launch's buffer. */

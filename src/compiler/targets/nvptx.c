@@ -99,7 +99,7 @@ static void bound_registers(const GpuJob *job, LLVMValueRef entry)
     }
 }
 
-static void lower(const GpuJob *job, LLVMValueRef entry)
+static LLVMValueRef lower(const GpuJob *job, LLVMValueRef entry)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(entry);
     LLVMSetFunctionCallConv(entry, LLVMPTXKernelCallConv);
@@ -110,6 +110,7 @@ static void lower(const GpuJob *job, LLVMValueRef entry)
             LLVMAddTargetDependentFunctionAttr(function, "denormal-fp-math-f32",
                                                "preserve-sign,preserve-sign");
     }
+    return entry;
 }
 
 static void finish(const GpuJob *job, LLVMModuleRef module)

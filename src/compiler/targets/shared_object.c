@@ -44,14 +44,21 @@ static void note_provider(void *needed, const char *symbol)
     ((bool *)needed)[row] = true;
 }
 
-static bool add_input(Inputs *inputs, const Text *content, Text *log)
+static bool add_input(Inputs *inputs, Bytes content, Text *log)
 {
-    Input input = {.descriptor = memory_file(text_bytes(content), log)};
+    Input input = {.descriptor = memory_file(content, log)};
     if (input.descriptor < 0)
         return false;
     snprintf(input.path, sizeof input.path, "/proc/self/fd/%d", input.descriptor);
     array_push(inputs, input);
     return true;
+}
+
+static void close_inputs(Inputs *inputs)
+{
+    FOR_EACH (input, inputs)
+        close(input->descriptor);
+    array_free(inputs);
 }
 
 /* lld replaces a named output by renaming, which a file in memory does not allow. */
@@ -96,7 +103,7 @@ static bool add_empty_library(Inputs *inputs, const char *name, unsigned pointer
     static const Input nothing = {.path = "/dev/null"};
     Text library = {0};
     bool added = run_linker(&nothing, 1, name, pointer_bits, &library, log) &&
-                 add_input(inputs, &library, log);
+                 add_input(inputs, text_bytes(&library), log);
     text_free(&library);
     return added;
 }
@@ -109,15 +116,30 @@ bool link_shared_object(const Text *objects, size_t count, unsigned pointer_bits
     bool linked = true;
     for (size_t index = 0; linked && index < count; index++) {
         object_visit_undefined(&objects[index], note_provider, needed);
-        linked = add_input(&inputs, &objects[index], log);
+        linked = add_input(&inputs, text_bytes(&objects[index]), log);
     }
     for (size_t row = 0; linked && row < COUNT_OF(providers); row++) {
         if (needed[row] && providers[row].library != NULL)
             linked = add_empty_library(&inputs, providers[row].library, pointer_bits, log);
     }
     linked = linked && run_linker(inputs.items, inputs.count, NULL, pointer_bits, output, log);
+    close_inputs(&inputs);
+    return linked;
+}
+
+bool link_code_object(const Bytes *objects, size_t count, Text *output, Text *log)
+{
+    Inputs inputs = {0};
+    ARRAY_OF(const char *) arguments = {0};
+    bool linked = true;
+    for (size_t index = 0; linked && index < count; index++)
+        linked = add_input(&inputs, objects[index], log);
+    array_push(&arguments, "-shared");
+    array_push(&arguments, "--no-undefined");
     FOR_EACH (input, &inputs)
-        close(input->descriptor);
-    array_free(&inputs);
+        array_push(&arguments, input->path);
+    linked = linked && link_to_text(arguments.items, arguments.count, output, log);
+    array_free(&arguments);
+    close_inputs(&inputs);
     return linked;
 }
