@@ -27,6 +27,11 @@ typedef enum VariantFlag {
     VARIANT_LONG_Y = 1 << 5,
     VARIANT_LONG_Z = 1 << 6,
     VARIANT_SHORT_X = 1 << 7,
+    /* Unlike the rest, these add to the code: see abi/check.h. The last is for pointer arguments
+       that are not the start of a known object, and leaves every access to them to the driver. */
+    VARIANT_CHECKED = 1 << 16,
+    VARIANT_CHECKS_RACES = 1 << 17,
+    VARIANT_CHECKS_ASK = 1 << 18,
 } VariantFlag;
 
 /* The value of an integer or sampler argument of up to 32 bits, or an image's format word. */

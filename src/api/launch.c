@@ -3,6 +3,7 @@
 #include "api/order.h"
 #include "core/kernel.h"
 #include "core/refuse.h"
+#include "core/watch.h"
 
 /* A range as the application gives it. Any of the arrays may be NULL. */
 typedef struct RangeRequest {
@@ -133,6 +134,26 @@ static void describe_launch(Command *command, Queue *queue, Kernel *kernel, cons
     }
 }
 
+/* `watch` is NULL unless kernels are checked. */
+static cl_int submit_launch(const Order *order, Kernel *kernel, const Range *range, Watch *watch)
+{
+    Queue *queue = order->queue;
+    LaunchCode code;
+    cl_int status = kernel_launch_code(kernel, queue->device, range,
+                                       watch != NULL ? watch->variant_flags : 0, &code);
+    if (status != CL_SUCCESS)
+        return status;
+
+    /* Beside its arguments it holds the kernel, the default device queue and the watch. */
+    Event *event = order_prepare(order, kernel->object_limit + 3, kernel->info->argument_bytes);
+    if (event != NULL) {
+        describe_launch(&event->command, queue, kernel, range, code);
+        event->command.launch.watch = watch;
+        command_hold(&event->command, watch);
+    }
+    return order_submit(order, event);
+}
+
 static cl_int order_launch(const Order *order, Kernel *kernel, const RangeRequest *request)
 {
     Queue *queue = order->queue;
@@ -151,16 +172,14 @@ static cl_int order_launch(const Order *order, Kernel *kernel, const RangeReques
         return refuse(queue->context, CL_OUT_OF_RESOURCES,
                       "kernel '%s' needs %llu bytes of local memory, but the device has %llu",
                       kernel->info->name, local_bytes, local_limit);
-    LaunchCode code;
-    status = kernel_launch_code(kernel, queue->device, &range, &code);
-    if (status != CL_SUCCESS)
-        return status;
-
-    /* Beside its arguments it holds the kernel and the default device queue. */
-    Event *event = order_prepare(order, kernel->object_limit + 2, kernel->info->argument_bytes);
-    if (event != NULL)
-        describe_launch(&event->command, queue, kernel, &range, code);
-    return order_submit(order, event);
+    if (queue->device->root->checks == CHECK_NOTHING)
+        return submit_launch(order, kernel, &range, NULL);
+    Watch *watch = watch_create(kernel, queue->device->root->checks);
+    if (watch == NULL)
+        return refuse_no_memory(queue->context);
+    status = submit_launch(order, kernel, &range, watch);
+    object_release(watch);
+    return status;
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,

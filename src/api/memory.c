@@ -3,6 +3,7 @@
 
 #include "api/answer.h"
 #include "api/mimic_limits.h"
+#include "core/mapped.h"
 #include "core/overlap.h"
 #include "core/refuse.h"
 
@@ -109,6 +110,8 @@ void *order_map(const Order *order, const Place *place, cl_map_flags flags, cl_i
         status = refuse_no_memory(memory->context);
     if (status == CL_SUCCESS && (status = order_nothing(order, &memory, 1)) != CL_SUCCESS)
         memory_remove_mapping(memory, pointer);
+    if (status == CL_SUCCESS)
+        mapped_add(memory->context, memory, pointer, (Bytes){memory->data, memory->size}, flags);
     return answer_created(pointer, status, errcode_ret);
 }
 
@@ -140,6 +143,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *poin
     if (!memory_remove_mapping(memory, pointer))
         return refuse(queue->context, CL_INVALID_VALUE, "%p is not a mapping of this object",
                       pointer);
+    mapped_remove(memory->context, memory, pointer);
     return order_nothing(&order, &memory, 1);
 }
 

@@ -98,8 +98,8 @@ static cl_int translate(const Order *order, Build *build, ModuleType product)
  * linker's own options are permissions, which it need not use. */
 static cl_int link_modules(Build *build, Build *const *parts, size_t count, ModuleType product)
 {
-    const uint32_t precautions =
-        BUILD_OPT_DISABLE | BUILD_DEBUG_INFO | BUILD_ARGUMENT_INFO | BUILD_CORRECT_DIVIDE_SQRT;
+    const uint32_t precautions = BUILD_OPT_DISABLE | BUILD_DEBUG_INFO | BUILD_LINE_TABLES |
+                                 BUILD_ARGUMENT_INFO | BUILD_CORRECT_DIVIDE_SQRT;
     Request request = {.kind = REQUEST_LINK, .product = product};
     uint32_t in_all = UINT32_MAX;
     uint32_t in_any = 0;

@@ -2,6 +2,7 @@
  * so maps and migrations only keep their place in the queue. */
 #include "api/memory.h"
 #include "api/mimic_limits.h"
+#include "core/mapped.h"
 #include "core/refuse.h"
 
 typedef void FreeFunction(cl_command_queue queue, cl_uint count, void *pointers[], void *user_data);
@@ -44,8 +45,8 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
 {
     if (check_allocation(context, flags, size, alignment) != CL_SUCCESS)
         return NULL;
-    void *pointer =
-        svm_allocate(context, size, alignment > DEVICE_ALIGNMENT ? alignment : DEVICE_ALIGNMENT);
+    void *pointer = svm_allocate(
+        context, size, alignment > DEVICE_ALIGNMENT ? alignment : DEVICE_ALIGNMENT, flags);
     if (pointer == NULL)
         refuse_allocation(context, size);
     return pointer;
@@ -149,7 +150,12 @@ cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags fl
         status = check_map_flags(queue->context, flags);
     if (status == CL_SUCCESS && size == 0)
         status = refuse(queue->context, CL_INVALID_VALUE, "the region to map is empty");
-    return status == CL_SUCCESS ? order_nothing(&order, NULL, 0) : status;
+    if (status != CL_SUCCESS || (status = order_nothing(&order, NULL, 0)) != CL_SUCCESS)
+        return status;
+    SvmFacts block = svm_describe(queue->context, pointer);
+    if (block.size > 0 && !(block.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER))
+        mapped_add(queue->context, block.start, pointer, (Bytes){block.start, block.size}, flags);
+    return CL_SUCCESS;
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint wait_count,
@@ -157,7 +163,10 @@ cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint wait_cou
 {
     Order order = {queue, CL_COMMAND_SVM_UNMAP, {wait_count, waits}, event, false};
     cl_int status = check_svm_span(&order, pointer, 0);
-    return status == CL_SUCCESS ? order_nothing(&order, NULL, 0) : status;
+    if (status != CL_SUCCESS)
+        return status;
+    mapped_remove(queue->context, svm_describe(queue->context, pointer).start, pointer);
+    return order_nothing(&order, NULL, 0);
 }
 
 cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void **pointers,

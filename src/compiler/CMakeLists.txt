@@ -9,7 +9,7 @@ function(ask_llvm_config variable)
 endfunction()
 ask_llvm_config(llvm --prefix)
 
-file(GLOB sources CONFIGURE_DEPENDS front/*.c passes/*.c spirv/*.c spmd/*.c targets/*.c bridge/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS check/*.c front/*.c passes/*.c spirv/*.c spmd/*.c targets/*.c bridge/*.cpp)
 add_library(cleat_compiler_parts STATIC memory_file.c ${sources})
 target_include_directories(cleat_compiler_parts SYSTEM PUBLIC ${llvm}/include)
 target_link_directories(cleat_compiler_parts PUBLIC ${llvm}/lib)

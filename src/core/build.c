@@ -74,6 +74,8 @@ cl_int build_run(Build *build, Request *request)
 {
     Outcome outcome;
     request->target = build->device->target;
+    if (build->device->root->checks != CHECK_NOTHING)
+        request->flags |= BUILD_LINE_TABLES;
     bool succeeded = compile(request, USE_CACHE, &outcome);
     text_add_bytes(&build->log, outcome.reply.log.data, outcome.reply.log.length);
 

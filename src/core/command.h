@@ -7,6 +7,7 @@
 #include "core/range.h"
 
 typedef struct _cl_command_queue Queue;
+typedef struct Watch Watch;
 
 /* Where a box of bytes starts, and how its rows and slices lie. */
 typedef struct Place {
@@ -45,6 +46,7 @@ typedef struct Launch {
     void *globals;
     Queue *default_queue;     /* on the device, or NULL */
     _Atomic(Object *) family; /* what a back end keeps for device-side enqueue; owned */
+    Watch *watch;             /* NULL unless the code is checked; among the held objects */
 } Launch;
 
 /* Runs on the host, whatever the device. */

@@ -301,11 +301,11 @@ static void describe_arguments(const Kernel *kernel, Variant *variant)
 }
 
 cl_int kernel_launch_code(const Kernel *kernel, const Device *device, const Range *range,
-                          LaunchCode *launch)
+                          uint32_t checks, LaunchCode *launch)
 {
     const KernelSite *site = site_on(kernel, device);
-    Variant variant = {.flags =
-                           VARIANT_SMALL_RANGE | VARIANT_SMALL_BUFFERS | VARIANT_UNIFORM_GROUPS};
+    Variant variant = {.flags = VARIANT_SMALL_RANGE | VARIANT_SMALL_BUFFERS |
+                                VARIANT_UNIFORM_GROUPS | checks};
     describe_range(range, &variant);
     describe_arguments(kernel, &variant);
     if (has_distinct_buffers(kernel))

@@ -70,8 +70,9 @@ typedef struct LaunchCode {
 } LaunchCode;
 
 /* Finds code for the current arguments and a range with its local size filled in, and compiles it
- * if need be. Hold no lock: it may take seconds, and it refuses with the compiler's log. */
+ * if need be. Hold no lock: it may take seconds, and it refuses with the compiler's log.
+ * `checks` are the VariantFlag bits that add checks. */
 cl_int kernel_launch_code(const Kernel *kernel, const Device *device, const Range *range,
-                          LaunchCode *launch);
+                          uint32_t checks, LaunchCode *launch);
 
 #endif

@@ -6,6 +6,7 @@
 /* A thread that holds one may take only those below it. */
 typedef enum Lock {
     LOCK_FAMILIES, /* the events of kernels that enqueue kernels */
+    LOCK_CHECKS,   /* what checked kernels have found */
     LOCK_OBJECTS,  /* mappings, SVM blocks and default device queues */
     LOCK_GRAPH,    /* events, their edges, the queues' lists and the ready list */
     LOCK_LOOPS,    /* the parallel loops that want help */

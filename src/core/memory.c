@@ -2,10 +2,12 @@
 #include "core/memory.h"
 
 #include "core/lock.h"
+#include "core/mapped.h"
 
 static void destroy_memory(void *object)
 {
     Memory *memory = object;
+    mapped_forget(memory->context, memory);
     storage_free(&memory->storage);
     farewell_run(&memory->farewells, memory);
     object_release(memory->parent);

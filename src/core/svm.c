@@ -5,7 +5,13 @@
 #include <stdlib.h>
 
 #include "core/lock.h"
+#include "core/mapped.h"
 #include "core/storage.h"
+
+typedef struct Block {
+    Storage storage;
+    cl_svm_mem_flags flags;
+} Block;
 
 /* Blocks that overlap are equal, so a block of one byte finds the one that holds it. */
 static int compare_blocks(const void *left_block, const void *right_block)
@@ -31,13 +37,15 @@ static void free_block(void *block)
     free(block);
 }
 
-void *svm_allocate(Context *context, size_t size, size_t alignment)
+void *svm_allocate(Context *context, size_t size, size_t alignment, cl_svm_mem_flags flags)
 {
-    Storage *block = malloc(sizeof *block);
+    Block *whole = malloc(sizeof *whole);
+    Storage *block = (Storage *)whole;
     if (block == NULL || !storage_allocate(block, size, alignment)) {
         free(block);
         return NULL;
     }
+    whole->flags = flags;
     lock_take(LOCK_OBJECTS);
     bool is_listed = tsearch(block, &context->svm_blocks, compare_blocks) != NULL;
     lock_drop(LOCK_OBJECTS);
@@ -55,8 +63,10 @@ bool svm_free(Context *context, void *pointer)
     if (is_start)
         tdelete(block, &context->svm_blocks, compare_blocks);
     lock_drop(LOCK_OBJECTS);
-    if (is_start)
+    if (is_start) {
+        mapped_forget(context, pointer);
         free_block(block);
+    }
     return is_start;
 }
 
@@ -66,22 +76,24 @@ void svm_free_all(Context *context)
     context->svm_blocks = NULL;
 }
 
-static Storage block_holding(Context *context, const void *pointer)
+SvmFacts svm_describe(Context *context, const void *pointer)
 {
     lock_take(LOCK_OBJECTS);
-    const Storage *found = find_block(context, pointer);
-    Storage block = found != NULL ? *found : (Storage){.bytes = (char *)pointer};
+    const Block *found = (const Block *)find_block(context, pointer);
+    SvmFacts block = {.start = pointer};
+    if (found != NULL)
+        block = (SvmFacts){found->storage.bytes, found->storage.size, found->flags};
     lock_drop(LOCK_OBJECTS);
     return block;
 }
 
 size_t svm_block_size(Context *context, const void *pointer)
 {
-    return block_holding(context, pointer).size;
+    return svm_describe(context, pointer).size;
 }
 
 size_t svm_bytes_from(Context *context, const void *pointer)
 {
-    Storage block = block_holding(context, pointer);
-    return block.size - ((uintptr_t)pointer - (uintptr_t)block.bytes);
+    SvmFacts block = svm_describe(context, pointer);
+    return block.size - ((uintptr_t)pointer - (uintptr_t)block.start);
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/scheduler.h"
+#include "core/watch.h"
 #include "cpu/family.h"
 
 /* OpenCL C's results. */
@@ -88,6 +89,15 @@ static int describe_block(Run *run, const EnqueueCall *call, Event *event)
         return CLK_INVALID_NDRANGE;
     if (!place_local_arguments(run->device, call, launch, block + 1))
         return CLK_INVALID_ARG_SIZE;
+    if (run->command->watch != NULL) {
+        launch->watch = watch_create_for_block(run->command->watch,
+                                               (const size_t *)(uintptr_t)call->local_sizes,
+                                               (size_t)call->local_count);
+        if (launch->watch == NULL)
+            return CLK_OUT_OF_RESOURCES;
+        command_hold(command, launch->watch);
+        object_release(launch->watch);
+    }
     if (!range_is_empty(&launch->range)) {
         atomic_init(&launch->family, object_retain(family_of(run->command)));
         command->kind = COMMAND_LAUNCH;

@@ -42,11 +42,13 @@ static void run_tiles(void *context, Share *share)
     FloatMode threads_mode = float_mode_enter();
     uint64_t first = 0;
     uint64_t count = 0;
-    while (share_next(share, &first, &count))
+    bool has_run = run->inspection == NULL || inspection_run(run->inspection, entry, arena, share);
+    while (run->inspection == NULL && share_next(share, &first, &count))
         entry(&run->launch, run->command->arguments, arena, first, count);
     float_mode_restore(threads_mode);
     arena_return();
-    atomic_store_explicit(&run->has_finished, true, memory_order_relaxed);
+    if (has_run)
+        atomic_store_explicit(&run->has_finished, true, memory_order_relaxed);
 }
 
 cl_int cpu_launch(const Device *device, Launch *command, Event *event)
@@ -56,6 +58,12 @@ cl_int cpu_launch(const Device *device, Launch *command, Event *event)
     run.launch.local_argument_bytes = command->local_argument_bytes;
     run.launch.globals = (uintptr_t)command->globals;
     run.launch.host_call = (uintptr_t)serve;
+    if (command->watch != NULL) {
+        run.inspection = inspection_begin(command, facts, &run.launch);
+        if (run.inspection == NULL)
+            return refuse_no_memory(event->context);
+        facts = inspection_facts(run.inspection);
+    }
     /* Stepping is hopeless while other threads keep meeting the same breakpoint. */
     unsigned threads = facts->debuggable && machine_is_traced() ? 1 : device->traits.compute_units;
     LoopPlan plan = tiling_plan(&command->range, facts, threads, &run.launch);
@@ -64,6 +72,8 @@ cl_int cpu_launch(const Device *device, Launch *command, Event *event)
     parallel_run(plan, run_tiles, &run);
     if (atomic_load(&run.has_printed))
         fflush(stdout);
+    if (run.inspection != NULL)
+        inspection_end(run.inspection);
     if (!atomic_load(&run.has_finished))
         return refuse(event != NULL ? event->context : NULL, CL_OUT_OF_RESOURCES,
                       "there is no room for the %" PRIu64

@@ -2,6 +2,7 @@
 #ifndef CLEAT_CPU_LAUNCH_H
 #define CLEAT_CPU_LAUNCH_H
 
+#include "check/inspection.h"
 #include "core/event.h"
 #include "cpu/code.h"
 
@@ -10,7 +11,8 @@ typedef struct Run {
     CpuLaunch launch;
     const Device *device;
     Launch *command;
-    Event *event; /* NULL for a program's initializer */
+    Event *event;           /* NULL for a program's initializer */
+    Inspection *inspection; /* NULL unless the code is checked */
     uint64_t arena_size;
     atomic_bool has_finished; /* some thread had an arena, and so went on to the last tile */
     atomic_bool has_printed;

@@ -183,10 +183,40 @@ class InlineKeeper : public ASTConsumer
     }
 };
 
+/* Clang gives `*(int *)(array + 1)` the alignment that the array's declaration implies, which hides
+ * a misaligned cast from the checks. It does not look through a cast from `void *`. */
+class CastExposer : public ASTConsumer
+{
+    bool HandleTopLevelDecl(DeclGroupRef group) override
+    {
+        for (Decl *declaration : group)
+            expose(declaration->getBody(), declaration->getASTContext());
+        return true;
+    }
+
+    static void expose(Stmt *statement, ASTContext &context)
+    {
+        if (statement == nullptr)
+            return;
+        for (Stmt *child : statement->children())
+            expose(child, context);
+        auto *cast = dyn_cast<CStyleCastExpr>(statement);
+        if (cast == nullptr || cast->getCastKind() != CK_BitCast ||
+            !cast->getSubExpr()->getType()->isPointerType())
+            return;
+        const LangAS space = cast->getSubExpr()->getType()->getPointeeType().getAddressSpace();
+        const QualType bare =
+            context.getPointerType(context.getAddrSpaceQualType(context.VoidTy, space));
+        cast->setSubExpr(ImplicitCastExpr::Create(context, bare, CK_BitCast, cast->getSubExpr(),
+                                                  nullptr, VK_PRValue, FPOptionsOverride()));
+    }
+};
+
 class GenerateIr : public ASTFrontendAction
 {
   public:
-    explicit GenerateIr(llvm::LLVMContext &owner) : context(owner)
+    GenerateIr(llvm::LLVMContext &owner, bool for_checks)
+        : context(owner), exposes_casts(for_checks)
     {
     }
 
@@ -200,6 +230,8 @@ class GenerateIr : public ASTFrontendAction
         generator = created.get();
         std::vector<std::unique_ptr<ASTConsumer>> consumers;
         consumers.push_back(std::make_unique<InlineKeeper>());
+        if (exposes_casts)
+            consumers.push_back(std::make_unique<CastExposer>());
         consumers.push_back(std::move(created));
         return std::make_unique<MultiplexConsumer>(std::move(consumers));
     }
@@ -210,6 +242,7 @@ class GenerateIr : public ASTFrontendAction
     }
 
     llvm::LLVMContext &context;
+    bool exposes_casts;
     CodeGenerator *generator = nullptr;
 };
 
@@ -253,7 +286,7 @@ std::unique_ptr<llvm::Module> compile(const ClangJob &job, llvm::LLVMContext &co
     llvm::Triple spir = compiler.getTarget().getTriple();
     compiler.setTarget(new PortableTarget(compiler.getTarget()));
 
-    GenerateIr action(context);
+    GenerateIr action(context, job.for_checks);
     if (!action.BeginSourceFile(compiler, {buffer_of(job.source), Language::OpenCL}))
         return nullptr;
     if (llvm::Error error = action.Execute())

@@ -30,6 +30,7 @@ typedef struct ClangJob {
     size_t header_count;
     const char *const *arguments; /* as for `clang -cc1` */
     size_t argument_count;
+    bool for_checks; /* each access through a cast pointer claims its type's alignment */
     ClangWitness *witness;
     void *witness_context;
 } ClangJob;

@@ -6,6 +6,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -142,6 +143,12 @@ void constant_expand_users(LLVMValueRef constant)
 {
     convertUsersOfConstantsToInstructions({unwrap<Constant>(constant)});
     unwrap<Constant>(constant)->removeDeadConstantUsers();
+}
+
+const char *location_function(LLVMMetadataRef location)
+{
+    const StringRef name = unwrap<DILocation>(location)->getScope()->getSubprogram()->getName();
+    return name.empty() ? "" : name.data();
 }
 
 void symbol_describe(const char *symbol, Text *text)

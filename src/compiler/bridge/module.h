@@ -40,6 +40,9 @@ void use_set(LLVMUseRef use, LLVMValueRef value);
  * and destroys those that nothing uses. */
 void constant_expand_users(LLVMValueRef constant);
 
+/* The name of the function that a source location lies in. Never NULL. */
+const char *location_function(LLVMMetadataRef location);
+
 /* Appends a symbol's name as the source spells it, with parameter types if it is overloaded. */
 void symbol_describe(const char *symbol, Text *text);
 

@@ -1,7 +1,10 @@
 /* One kernel of an executable to machine code: takes out what the kernel reaches, lowers it to what
  * a target understands, and links the result with the blocks that it enqueues. */
+#include <llvm-c/DebugInfo.h>
+
 #include "abi/service.h"
 #include "compiler/bridge/module.h"
+#include "compiler/check/check.h"
 #include "compiler/front/job.h"
 #include "compiler/passes/arguments.h"
 #include "compiler/passes/link_builtins.h"
@@ -35,16 +38,22 @@ static LLVMValueRef extract(Job *job, const char *name)
 }
 
 /* Each argument of a block takes one word. */
-static uint32_t *argument_offsets(LLVMValueRef kernel, bool is_block)
+static KernelInfo describe_function(LLVMValueRef kernel, bool is_block)
 {
     KernelInfo info = {0};
     describe_arguments(kernel, &info);
-    uint32_t *offsets = allocate(LLVMCountParams(kernel), sizeof *offsets);
-    for (size_t index = 0; index < info.arguments.count; index++)
-        offsets[index] =
-            is_block ? index * sizeof(ServiceWord) : info.arguments.items[index].offset;
-    array_free(&info.arguments);
-    return offsets;
+    for (uint32_t index = 0; is_block && index < info.arguments.count; index++) {
+        info.arguments.items[index].offset = index * sizeof(ServiceWord);
+        info.argument_bytes = (index + 1) * sizeof(ServiceWord);
+    }
+    return info;
+}
+
+/* Line tables that only checks asked for must not make a kernel one to debug. */
+static void drop_line_tables(LLVMModuleRef module, uint32_t flags)
+{
+    if ((flags & BUILD_LINE_TABLES) && !(flags & BUILD_DEBUG_INFO))
+        LLVMStripModuleDebugInfo(module);
 }
 
 /* `blocks` is NULL for a GPU, which enqueues none. */
@@ -73,21 +82,38 @@ static bool compile(Job *job, const char *block, BlockNames *blocks, Text *code)
     if (kernel == NULL)
         return false;
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
-    uint32_t *offsets = argument_offsets(kernel, block != NULL);
+    KernelInfo info = describe_function(kernel, block != NULL);
+    ArgumentOffsets offsets = {0};
+    FOR_EACH (argument, &info.arguments)
+        array_push(&offsets, argument->offset);
+    Variant variant = request->variant;
+    if (block != NULL)
+        variant = (Variant){.flags = variant.flags & (VARIANT_CHECKED | VARIANT_CHECKS_RACES)};
+
+    CheckJob checks = {request->kernel, &info, variant.flags, block != NULL};
+    Checker *checker = variant.flags & VARIANT_CHECKED ? mark_program(kernel, &checks) : NULL;
+    Text table = {0};
     bool compiled = lower(&kernel, blocks, &job->log);
+    if (compiled && checker != NULL)
+        kernel = add_checks(checker, kernel, &offsets, &table);
+    checker_free(checker);
+    drop_line_tables(module, request->flags);
     if (compiled) {
         CpuJob cpu = {
             .kernel = kernel,
-            .argument_offsets = offsets,
+            .argument_offsets = offsets.items,
             .target = request->target.cpu,
-            .variant = block != NULL ? (Variant){0} : request->variant,
+            .variant = variant,
             .optimize = (request->flags & BUILD_OPT_DISABLE) == 0,
             .output = outputs[request->form],
             .symbol_suffix = block,
+            .appendix = text_bytes(&table),
         };
         compiled = cpu_compile(&cpu, code, request->wants_report ? &job->report : NULL, &job->log);
     }
-    free(offsets);
+    text_free(&table);
+    array_free(&offsets);
+    array_free(&info.arguments);
     LLVMDisposeModule(module);
     return compiled;
 }

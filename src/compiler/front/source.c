@@ -23,7 +23,6 @@ static const char *const fixed_arguments[] = {
     /* These would route each `break` and `return` through a switch, which hides loops' shapes. */
     "-disable-lifetime-markers",
     "-no-pointer-tbaa",
-    "-discard-value-names",
     "-cl-kernel-arg-info",
     /* Declaring built-ins on demand takes a hundredth of the time of reading opencl-c.h. */
     "-fdeclare-opencl-builtins",
@@ -115,7 +114,12 @@ static Arguments arguments_for(const Request *request)
         add(&arguments, "-fdebug-compilation-dir=%s", request->directory);
         if (request->debug_name[0] != '\0')
             add(&arguments, "-fdebug-prefix-map=%s=%s", request->source_name, request->debug_name);
+    } else if (request->flags & BUILD_LINE_TABLES) {
+        add(&arguments, "-debug-info-kind=line-tables-only");
+        add(&arguments, "-fdebug-compilation-dir=.");
     }
+    /* Checks quote the source, and name private arrays. */
+    add(&arguments, request->flags & BUILD_LINE_TABLES ? "-gembed-source" : "-discard-value-names");
     /* Even unoptimized kernels are inlined, which Clang would forbid. */
     FOR_EACH (option, &request->clang_options) {
         if (strcmp(*option, "-cl-opt-disable") != 0)
@@ -170,6 +174,7 @@ LLVMModuleRef module_from_source(Job *job)
         .header_count = headers.count,
         .arguments = (const char *const *)arguments.items,
         .argument_count = arguments.count,
+        .for_checks = (request->flags & BUILD_LINE_TABLES) != 0,
         .witness = note_dependency,
         .witness_context = job,
     };

@@ -7,6 +7,7 @@
  *
  * Constants stay in the code, where the optimizer sees them, unless they point into the block. */
 #include <llvm-c/Target.h>
+#include <string.h>
 
 #include "compiler/bridge/debug_info.h"
 #include "compiler/bridge/module.h"
@@ -93,6 +94,20 @@ static const char *add_initializer(LLVMModuleRef module, const IrValues *variabl
     return ir_name(kernel);
 }
 
+static void describe_variable(LLVMValueRef variable, LLVMValueRef address)
+{
+    LLVMModuleRef module = LLVMGetGlobalParent(variable);
+    LLVMContextRef context = LLVMGetModuleContext(module);
+    uint64_t size =
+        LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(variable));
+    LLVMMetadataRef facts[] = {
+        LLVMMDStringInContext2(context, ir_name(variable), strlen(ir_name(variable))),
+        LLVMValueAsMetadata(LLVMConstInt(LLVMInt64TypeInContext(context), size, false))};
+    LLVMSetMetadata(address,
+                    LLVMGetMDKindIDInContext(context, METADATA_VARIABLE, strlen(METADATA_VARIABLE)),
+                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, facts, 2)));
+}
+
 static void move_variable(LLVMValueRef variable, LLVMValueRef block_getter, uint64_t offset)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(variable);
@@ -109,6 +124,7 @@ static void move_variable(LLVMValueRef variable, LLVMValueRef block_getter, uint
             LLVMBuilderRef builder = ir_builder_at_entry(function);
             LLVMValueRef block = ir_call(builder, block_getter, NULL);
             address = LLVMBuildInBoundsGEP2(builder, byte, block, &distance, 1, "");
+            describe_variable(variable, address);
             address = ir_coerce(builder, address, LLVMTypeOf(variable));
             LLVMDisposeBuilder(builder);
         }

@@ -12,6 +12,8 @@
 #define ATTRIBUTE_UNIFORM_GROUPS "uniform-work-group-size"
 
 #define GLOBALS_PRIMITIVE "__cleat_globals"
+/* On the address of a variable in that block: its name and its size. */
+#define METADATA_VARIABLE "cleat.variable"
 #define SAMPLER_INITIALIZER "__translate_sampler_initializer"
 
 /* On each object. `flags` are BuildFlag bits. */

@@ -14,6 +14,7 @@
 #include "compiler/bridge/rewrite.h"
 #include "compiler/spmd/addresses.h"
 #include "compiler/spmd/carried.h"
+#include "compiler/spmd/checks.h"
 #include "compiler/spmd/cost.h"
 #include "compiler/spmd/guards.h"
 #include "compiler/spmd/optimize.h"
@@ -235,10 +236,21 @@ static void make_item(Planner *planner)
         separate_buffers(planner->item);
 }
 
+static void drop_needless_checks(Planner *planner)
+{
+    if (!is_called(LLVMGetGlobalParent(planner->item), CHECK_COUNTS_BARRIER))
+        return;
+    Shapes *shapes = analyze_packing(planner, planner->item, 2, ROWS_ANYWHERE);
+    drop_counts_of_uniform_barriers(shapes);
+    shapes_free(shapes);
+}
+
 Plan make_plan(const PlanRequest *request)
 {
     Planner planner = {.request = request};
     make_item(&planner);
+    if ((request->variant.flags & VARIANT_CHECKED) && !planner.plan.for_debugging)
+        drop_needless_checks(&planner);
     if (planner.why_scalar == NULL)
         planner.why_scalar = prepare_vectors(&planner);
     if (planner.why_scalar != NULL)

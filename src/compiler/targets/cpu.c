@@ -113,11 +113,17 @@ static void export_as(const CpuJob *job, LLVMValueRef value, const char *symbol)
     text_free(&name);
 }
 
-static LLVMValueRef add_description(LLVMModuleRef module, const Plan *plan)
+static LLVMValueRef add_description(LLVMModuleRef module, const Plan *plan, Bytes appendix)
 {
     CpuCode code = describe_code(plan);
-    LLVMValueRef bytes = LLVMConstStringInContext2(LLVMGetModuleContext(module),
-                                                   (const char *)&code, sizeof code, true);
+    Text whole = {0};
+    text_add_bytes(&whole, &code, sizeof code);
+    text_add_bytes(&whole, appendix.data, appendix.length);
+    if (whole.failed)
+        out_of_memory();
+    LLVMValueRef bytes =
+        LLVMConstStringInContext2(LLVMGetModuleContext(module), whole.data, whole.length, true);
+    text_free(&whole);
     LLVMValueRef description = LLVMAddGlobal(module, LLVMTypeOf(bytes), "");
     LLVMSetInitializer(description, bytes);
     LLVMSetGlobalConstant(description, true);
@@ -227,7 +233,7 @@ bool cpu_compile(const CpuJob *job, Text *code, Text *report, Text *log)
     LLVMValueRef entry =
         add_entry(build_tile_loop(&plan, job->kernel, job->argument_offsets), job->kernel, &plan);
     export_as(job, entry, CPU_ENTRY_SYMBOL);
-    export_as(job, add_description(module, &plan), CPU_CODE_SYMBOL);
+    export_as(job, add_description(module, &plan, job->appendix), CPU_CODE_SYMBOL);
     prepare_functions(module, entry, &plan);
     lower_for_x86(module, job->target.level);
 

@@ -5,6 +5,7 @@
 #include <llvm-c/Types.h>
 
 #include "abi/variant.h"
+#include "base/wire.h"
 #include "compiler/targets/emit.h"
 
 typedef struct CpuJob {
@@ -18,6 +19,7 @@ typedef struct CpuJob {
     bool optimize; /* false under -cl-opt-disable */
     EmitForm output;
     const char *symbol_suffix; /* added to the names of the two exported symbols; may be NULL */
+    Bytes appendix;            /* follows the CpuCode */
 } CpuJob;
 
 /* Appends the output to `code`, and to `report`, unless it is NULL, what the vectorizer did and

@@ -1,0 +1,150 @@
+/* What checked code and the driver tell each other. docs/checking.md explains the whole.
+ *
+ * A checked kernel's CpuCode is followed by a CheckTable, then its objects, its sites and their
+ * strings. Its argument block is followed by CheckParameters. Layouts are the same for 32- and
+ * 64-bit processes. */
+#ifndef CLEAT_ABI_CHECK_H
+#define CLEAT_ABI_CHECK_H
+
+#include <stdint.h>
+
+/* What the code does at a site. */
+typedef enum CheckTrait {
+    CHECK_READS = 1 << 0,
+    CHECK_WRITES = 1 << 1,
+    CHECK_ATOMIC = 1 << 2,
+    CHECK_VOLATILE = 1 << 3,
+    CHECK_RELEASES = 1 << 4,  /* an atomic write that publishes earlier accesses */
+    CHECK_EXCHANGES = 1 << 5, /* what it writes does not depend on what it reads */
+    CHECK_COPIES = 1 << 6,    /* a whole structure or array, which may have padding */
+    CHECK_IMAGE = 1 << 7,
+    CHECK_DIVIDES = 1 << 8,
+    CHECK_BARRIER = 1 << 9, /* or another function that a whole work-group must call */
+    CHECK_SUB_GROUP_BARRIER = 1 << 10,
+    CHECK_FENCE = 1 << 11,
+} CheckTrait;
+
+/* The values of CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE. */
+enum { CHECK_FENCES_LOCAL = 1, CHECK_FENCES_GLOBAL = 2 };
+
+typedef enum CheckSpace {
+    CHECK_NOWHERE, /* an argument that is not memory which the program indexes */
+    CHECK_IN_PRIVATE,
+    CHECK_IN_GLOBAL,
+    CHECK_IN_CONSTANT,
+    CHECK_IN_LOCAL,
+    CHECK_IN_IMAGE,
+    CHECK_SPACE_COUNT
+} CheckSpace;
+
+/* Objects are numbered: the kernel's arguments in order, then its variables. */
+enum {
+    CHECK_NULL_OBJECT = 0x7FFFFFFE,
+    CHECK_LOOSE_OBJECT = 0x7FFFFFFF, /* the pointer came from memory or from an integer */
+    CHECK_LARGEST_GRAIN = 16,
+    CHECK_MOST_SITES = 1 << 20,
+};
+
+/* How the sites together use an object. */
+typedef struct CheckUse {
+    uint32_t traits;
+    uint32_t grain; /* a power of two that divides the offset and size of every valid access */
+} CheckUse;
+
+/* A string is an offset into the table's strings, and 0 is the empty one. */
+typedef struct CheckObject {
+    uint64_t size;  /* of a variable */
+    uint32_t place; /* of a program-scope variable in its block, plus 1; or else 0 */
+    uint32_t space; /* a CheckSpace */
+    uint32_t name;
+    uint32_t unused;
+    CheckUse use;
+} CheckObject;
+
+typedef struct CheckSite {
+    uint32_t traits;
+    uint32_t size; /* 0 if it is known only at run time */
+    uint32_t alignment;
+    uint32_t object;  /* CHECK_LOOSE_OBJECT unless it is always the same one */
+    uint32_t barrier; /* its number among the sites with CHECK_BARRIER */
+    uint32_t line;    /* 0 if the program has no line table */
+    uint32_t file;
+    uint32_t text;
+    uint32_t function; /* empty in the kernel itself */
+    uint32_t caller;   /* FILE:LINE of the kernel's call that leads to that function */
+} CheckSite;
+
+typedef struct CheckTable {
+    uint32_t kernel;
+    uint32_t finds_races;
+    uint32_t argument_count;
+    uint32_t object_count;
+    uint32_t site_count;
+    uint32_t barrier_count;
+    uint32_t argument_bytes;
+    uint32_t parameters_offset; /* in the argument block */
+    uint32_t traits;            /* of all sites */
+    uint32_t unused;
+    CheckUse loose_use;
+} CheckTable;
+
+static inline const CheckObject *check_objects(const CheckTable *table)
+{
+    return (const CheckObject *)(table + 1);
+}
+
+static inline const CheckSite *check_sites(const CheckTable *table)
+{
+    return (const CheckSite *)(check_objects(table) + table->object_count);
+}
+
+static inline const char *check_string(const CheckTable *table, uint32_t string)
+{
+    return (const char *)(check_sites(table) + table->site_count) + string;
+}
+
+/* The bytes of an argument that code may use without asking. */
+typedef struct CheckLimits {
+    uint64_t readable;
+    uint64_t writable;
+    uint64_t is_tracked; /* each access is to be noted, as it may race */
+} CheckLimits;
+
+typedef struct CheckParameters {
+    uint64_t hooks; /* address of the thread's CheckHooks */
+    /* Local memory has a shadow this many bytes further on, whose bytes are 0xFF where the group
+     * has written and 0 elsewhere. */
+    uint64_t shadow_distance;
+    CheckLimits limits[]; /* for each argument */
+} CheckParameters;
+
+/* Each is called by one work-item. `x`, `y` and `z` are its global id, and `item` is its linear
+ * local id. `value` is a hash of what is stored. */
+typedef struct CheckHooks CheckHooks;
+
+/* A test in the code has failed. For an image, `offset` holds two 32-bit coordinates and `third`
+ * the last. */
+typedef void CheckFault(CheckHooks *hooks, uint32_t site, uint32_t object, int64_t offset,
+                        int32_t third, uint64_t x, uint64_t y, uint64_t z);
+
+/* Does all the checks of an access, and returns nonzero if it may go ahead. With a loose object,
+ * `offset` counts from the pointer that was loaded. */
+typedef uint32_t CheckAsk(CheckHooks *hooks, uint32_t site, uint32_t object, int64_t offset,
+                          uint64_t address, uint64_t size, uint32_t value, uint64_t x, uint64_t y,
+                          uint64_t z);
+
+/* A valid access that may race. */
+typedef void CheckNote(CheckHooks *hooks, uint32_t site, uint32_t object, int64_t offset,
+                       uint32_t value, uint32_t item);
+
+/* The work-item has passed a barrier or a fence. */
+typedef void CheckPass(CheckHooks *hooks, uint32_t site, uint32_t fences, uint32_t item);
+
+struct CheckHooks {
+    uint64_t fault;
+    uint64_t ask;
+    uint64_t note;
+    uint64_t pass;
+};
+
+#endif

@@ -1,0 +1,23 @@
+/* Puts a finding into words, and into JSON. */
+#ifndef CLEAT_CHECK_DESCRIBE_H
+#define CLEAT_CHECK_DESCRIBE_H
+
+#include "check/inspector.h"
+
+typedef struct Report {
+    const CheckTable *table;
+    const Finding *finding;
+    unsigned dimensions;
+    size_t number; /* among the process's reports, from 1 */
+} Report;
+
+/* Findings with the same key are one site to the reader, whatever was inlined, unrolled or rebuilt.
+ */
+void describe_key(const Report *report, Text *key);
+
+void describe_for_people(const Report *report, Text *text);
+
+/* One line. */
+void describe_as_json(const Report *report, Text *text);
+
+#endif

@@ -1,0 +1,182 @@
+/* Clang reads a whole vector for `v.x`, and reads and rewrites it for `v.x = 1`. That would look
+ * like a read of what nothing wrote, and like a race with the work-item that writes `v.y`.
+ *
+ *     %old = load <4 x float> %p
+ *     store (insertelement %old, %x, 2), %p       ->    store <1 x float> %x, %p + 8
+ *
+ *     extractelement (load <4 x float> %p), 1     ->    load <1 x float> %p + 4
+ */
+#include "compiler/check/checker.h"
+
+enum { MOST_LANES = 16 };
+
+static uint32_t all_lanes(LLVMValueRef vector)
+{
+    return (1U << LLVMGetVectorSize(LLVMTypeOf(vector))) - 1;
+}
+
+/* No other work-item can see a private variable, and its reads are not checked for writes. */
+static bool can_narrow(LLVMValueRef access)
+{
+    LLVMOpcode opcode = ir_opcode(access);
+    return (opcode == LLVMLoad || opcode == LLVMStore) && is_vector(accessed_type(access)) &&
+           LLVMGetVectorSize(accessed_type(access)) <= MOST_LANES &&
+           space_of(address_of(access)) != IR_PRIVATE;
+}
+
+/* The lanes of `vector` that `user` passes on. */
+static uint32_t lanes_taken(LLVMValueRef user, LLVMValueRef vector)
+{
+    int64_t lane;
+    unsigned count = LLVMGetVectorSize(LLVMTypeOf(vector));
+    if (ir_opcode(user) == LLVMExtractElement && constant_integer(LLVMGetOperand(user, 1), &lane) &&
+        (uint64_t)lane < count)
+        return 1U << lane;
+    if (ir_opcode(user) != LLVMShuffleVector)
+        return all_lanes(vector);
+    uint32_t lanes = 0;
+    for (unsigned place = 0; place < LLVMGetNumMaskElements(user); place++) {
+        int source = LLVMGetMaskValue(user, place);
+        if (source >= 0 && LLVMGetOperand(user, (unsigned)source / count) == vector)
+            lanes |= 1U << (unsigned)source % count;
+    }
+    return lanes;
+}
+
+/* Follows a lane back through the instructions that only move lanes. */
+static LLVMValueRef source_of_lane(LLVMValueRef vector, unsigned *lane)
+{
+    for (;;) {
+        int64_t place;
+        if (ir_opcode(vector) == LLVMInsertElement &&
+            constant_integer(LLVMGetOperand(vector, 2), &place) && place != *lane) {
+            vector = LLVMGetOperand(vector, 0);
+        } else if (ir_opcode(vector) == LLVMShuffleVector && LLVMGetMaskValue(vector, *lane) >= 0) {
+            unsigned count = LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(vector, 0)));
+            unsigned source = (unsigned)LLVMGetMaskValue(vector, *lane);
+            vector = LLVMGetOperand(vector, source / count);
+            *lane = source % count;
+        } else {
+            return ir_opcode(vector) == LLVMShuffleVector ? NULL : vector;
+        }
+    }
+}
+
+static bool is_fresh_load_of(LLVMValueRef load, LLVMValueRef store)
+{
+    if (ir_opcode(load) != LLVMLoad || address_of(load) != address_of(store))
+        return false;
+    LLVMValueRef between = LLVMGetPreviousInstruction(store);
+    while (between != NULL && between != load && is_pure(between))
+        between = LLVMGetPreviousInstruction(between);
+    return between == load;
+}
+
+/* All but the lanes that a store puts back as they were. With those goes a vec3's padding. */
+static uint32_t lanes_changed(LLVMValueRef store)
+{
+    LLVMValueRef vector = LLVMGetOperand(store, 0);
+    uint32_t kept = 0;
+    uint32_t padding = 0;
+    for (unsigned place = 0; place < LLVMGetVectorSize(LLVMTypeOf(vector)); place++) {
+        unsigned lane = place;
+        LLVMValueRef source = source_of_lane(vector, &lane);
+        if (source == NULL)
+            padding |= 1U << place;
+        else if (lane == place && is_fresh_load_of(source, store))
+            kept |= 1U << place;
+    }
+    uint32_t changed = all_lanes(vector) & ~kept & ~padding;
+    return kept != 0 && changed != 0 ? changed : all_lanes(vector);
+}
+
+/* Does what `access` does to `count` lanes from `first`. Returns `whole` with those lanes loaded.
+ */
+static LLVMValueRef move_run(LLVMBuilderRef builder, LLVMValueRef access, LLVMValueRef whole,
+                             unsigned first, unsigned count)
+{
+    LLVMTypeRef element = LLVMGetElementType(LLVMTypeOf(whole));
+    LLVMTypeRef type = count == 1 ? element : LLVMVectorType(element, count);
+    unsigned offset = first * (unsigned)size_in_memory(module_of(access), element);
+    LLVMValueRef address = build_field(builder, address_of(access), offset);
+
+    LLVMValueRef moved;
+    if (ir_opcode(access) == LLVMLoad) {
+        moved = LLVMBuildLoad2(builder, type, address, "");
+        for (unsigned lane = 0; lane < count; lane++)
+            whole =
+                build_set_part(builder, whole, first + lane, build_get_part(builder, moved, lane));
+    } else {
+        LLVMValueRef run = LLVMGetPoison(type);
+        for (unsigned lane = 0; lane < count; lane++) {
+            unsigned from = first + lane;
+            LLVMValueRef source = source_of_lane(whole, &from);
+            run = build_set_part(builder, run, lane,
+                                 ir_opcode(source) == LLVMInsertElement &&
+                                         LLVMIsConstant(LLVMGetOperand(source, 2))
+                                     ? LLVMGetOperand(source, 1)
+                                     : build_get_part(builder, source, from));
+        }
+        moved = LLVMBuildStore(builder, run, address);
+    }
+    LLVMSetAlignment(moved, 1U << __builtin_ctz(LLVMGetAlignment(access) | offset));
+    LLVMSetVolatile(moved, LLVMGetVolatile(access));
+    return whole;
+}
+
+/* Erases `instruction`, and the moves and the load that served only it. */
+static void erase_with_sources(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = ir_opcode(instruction);
+    LLVMValueRef source = opcode == LLVMLoad ? NULL : LLVMGetOperand(instruction, 0);
+    LLVMInstructionEraseFromParent(instruction);
+    opcode = source != NULL && LLVMGetFirstUse(source) == NULL ? ir_opcode(source) : 0;
+    if (opcode == LLVMInsertElement || opcode == LLVMShuffleVector || opcode == LLVMLoad)
+        erase_with_sources(source);
+}
+
+static void narrow(LLVMValueRef access, uint32_t lanes)
+{
+    bool loads = ir_opcode(access) == LLVMLoad;
+    LLVMValueRef whole = loads ? LLVMConstNull(LLVMTypeOf(access)) : LLVMGetOperand(access, 0);
+    if (lanes == 0 || lanes == all_lanes(whole))
+        return;
+    LLVMBuilderRef builder = ir_builder_before(access);
+    while (lanes != 0) {
+        unsigned first = (unsigned)__builtin_ctz(lanes);
+        unsigned count = (unsigned)__builtin_ctz(~(lanes >> first));
+        whole = move_run(builder, access, whole, first, count);
+        lanes &= ~0U << (first + count);
+    }
+    LLVMDisposeBuilder(builder);
+    if (loads)
+        LLVMReplaceAllUsesWith(access, whole);
+    erase_with_sources(access);
+}
+
+static IrValues accesses_of(LLVMValueRef function, LLVMOpcode opcode)
+{
+    IrValues accesses = {0};
+    FOR_BLOCKS (block, function)
+        FOR_INSTRUCTIONS (instruction, block)
+            if (ir_opcode(instruction) == opcode && can_narrow(instruction))
+                array_push(&accesses, instruction);
+    return accesses;
+}
+
+void narrow_to_components(LLVMValueRef function)
+{
+    IrValues stores = accesses_of(function, LLVMStore);
+    FOR_EACH (store, &stores)
+        narrow(*store, lanes_changed(*store));
+    array_free(&stores);
+
+    IrValues loads = accesses_of(function, LLVMLoad);
+    FOR_EACH (load, &loads) {
+        uint32_t lanes = 0;
+        FOR_USES (use, *load)
+            lanes |= lanes_taken(LLVMGetUser(use), *load);
+        narrow(*load, lanes);
+    }
+    array_free(&loads);
+}

@@ -1,0 +1,74 @@
+// What OpenCL C 2.0 adds: generic pointers, program-scope variables, shared virtual memory, atomics
+// with orders, sub-groups, non-uniform groups and blocks.
+// BUILD -cl-std=CL2.0
+#define ID get_global_id(0)
+
+global int first[4], second[4];
+
+void put(int *place, int value)
+{
+    *place = value; // FAULT out-of-bounds object=first work_item=2; out-of-bounds object=tile; out-of-bounds object=own
+}
+
+// RUN spaces 3 3 buffer12
+kernel void spaces(global int *out)
+{
+    local int tile[4];
+    int own[4];
+    int *places[] = {own, tile, first};
+    put(places[ID] + PICK(40000, 3), ID);
+    second[PICK(0, ID)] = ID; // FAULT race object=second
+    out[ID] = PICK(0, places[ID][3]);
+}
+
+// The first argument points into its block, and may look back. The host's own memory has no bounds.
+// RUN shared 16 16 svm128x64 address64 host mappedsvm64|svm64
+kernel void shared(global int *middle, ulong address, global int *host, global int *mapped)
+{
+    global int *linked = (global int *)(size_t)address;
+    int sum = middle[(int)ID - PICK(17, 16)]; // FAULT out-of-bounds object=middle offset=-68 count=1
+    sum += linked[ID * PICK(20, 1)]; // FAULT out-of-bounds offset=80 object_size=64 work_item=1 count=15
+    if (PICK(true, false))
+        sum += *(global int *)(size_t)(address % 2 + 16); // FAULT out-of-bounds address=16
+    host[ID] = sum;
+    mapped[ID] = host[ID]; // FAULT mapped object=mapped
+}
+
+// RUN lock 24 5 buffer8
+kernel void lock(global int *state)
+{
+    global atomic_int *taken = (global atomic_int *)state;
+    while (atomic_exchange_explicit(taken, 1, memory_order_acquire) != 0) {
+    }
+    state[1] += ID; // FAULT race offset=4
+    atomic_store_explicit(taken, 0, PICK(memory_order_relaxed, memory_order_release));
+}
+
+// A sub-group's barrier orders only its own work-items.
+// RUN lanes 32 32 buffer128
+kernel void lanes(global int *out)
+{
+    local int tile[32];
+    tile[ID] = work_group_scan_inclusive_add(1); // FAULT race object=tile
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+    out[ID] = tile[ID ^ PICK(16, 1)]; // FAULT race object=tile
+}
+
+// RUN collective 20 8 buffer80
+kernel void collective(global int *out)
+{
+    if (PICK(get_local_id(0), get_group_id(0)) > 0)
+        out[ID] = work_group_reduce_add(1); // FAULT divergent-barrier count=3
+}
+
+// RUN parent 1 1 buffer32
+kernel void parent(global int *out)
+{
+    void (^child)(local void *) = ^(local void *memory) {
+        local int *scratch = memory;
+        scratch[ID] = ID; // FAULT out-of-bounds space=local offset=28 object_size=28 kernel=parent
+        out[ID * PICK(8, 1)] = 1; // FAULT out-of-bounds object=out offset=32 count=7
+    };
+    enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(8, 8), child,
+                   PICK(28U, 32U));
+}
