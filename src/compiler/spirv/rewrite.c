@@ -19,17 +19,6 @@ static void drop(Rewriter *rewriter, Instruction instruction)
     (void)instruction;
 }
 
-static void emit_scalar(Rewriter *rewriter, Text *section, Id type, Id result, uint64_t bits)
-{
-    Instruction declaration = definition_of(rewriter, type)->instruction;
-    if (opcode_of(declaration) == SpvOpTypeBool)
-        EMIT(section, bits != 0 ? SpvOpConstantTrue : SpvOpConstantFalse, type, result);
-    else if (word(rewriter, declaration, 2) > 32)
-        EMIT(section, SpvOpConstant, type, result, (uint32_t)bits, (uint32_t)(bits >> 32));
-    else
-        EMIT(section, SpvOpConstant, type, result, (uint32_t)bits);
-}
-
 static void specialize(Rewriter *rewriter, Instruction constant)
 {
     Id result = word(rewriter, constant, 2);
@@ -98,6 +87,12 @@ static const struct {
     {SpvOpCompositeConstruct, construct_by_parts},
     {SpvOpVectorShuffle, shuffle_by_parts},
     {SpvOpCopyLogical, copy_logically},
+    {SpvOpSDot, multiply_by_parts},
+    {SpvOpUDot, multiply_by_parts},
+    {SpvOpSUDot, multiply_by_parts},
+    {SpvOpSDotAccSat, multiply_by_parts},
+    {SpvOpUDotAccSat, multiply_by_parts},
+    {SpvOpSUDotAccSat, multiply_by_parts},
     /* None of these changes what a kernel computes. */
     {SpvOpDecorateId, drop},
     {SpvOpDecorateString, drop},

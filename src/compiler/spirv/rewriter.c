@@ -41,6 +41,17 @@ void emit_words(Text *section, SpvOp opcode, const uint32_t *operands, uint32_t 
     text_add_bytes(section, operands, count * sizeof *operands);
 }
 
+void emit_scalar(Rewriter *rewriter, Text *section, Id type, Id result, uint64_t bits)
+{
+    Instruction declaration = definition_of(rewriter, type)->instruction;
+    if (opcode_of(declaration) == SpvOpTypeBool)
+        EMIT(section, bits != 0 ? SpvOpConstantTrue : SpvOpConstantFalse, type, result);
+    else if (word(rewriter, declaration, 2) > 32)
+        EMIT(section, SpvOpConstant, type, result, (uint32_t)bits, (uint32_t)(bits >> 32));
+    else
+        EMIT(section, SpvOpConstant, type, result, (uint32_t)bits);
+}
+
 void keep(Rewriter *rewriter, Instruction instruction)
 {
     text_add_bytes(rewriter->section, instruction.words, instruction.count * sizeof(uint32_t));

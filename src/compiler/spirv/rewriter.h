@@ -48,6 +48,9 @@ void emit_words(Text *section, SpvOp opcode, const uint32_t *operands, uint32_t 
     emit_words(section, opcode, (uint32_t[]){__VA_ARGS__},                                         \
                sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
 
+/* Defines `result` as a constant Boolean or number. */
+void emit_scalar(Rewriter *rewriter, Text *section, Id type, Id result, uint64_t bits);
+
 /* These add an instruction to the current section, and return its result. */
 Id unary(Rewriter *rewriter, SpvOp opcode, Id type, uint32_t operand);
 Id binary(Rewriter *rewriter, SpvOp opcode, Id type, uint32_t left, uint32_t right);
@@ -59,6 +62,9 @@ Rewrite keep;
 
 /* composites.c */
 Rewrite construct_by_parts, shuffle_by_parts, copy_logically;
+
+/* dot_product.c */
+Rewrite multiply_by_parts;
 
 /* pointers.c */
 Rewrite compare_addresses, subtract_addresses, measure_pointee, load_and_store, copy_bytes;
