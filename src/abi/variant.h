@@ -27,6 +27,9 @@ typedef enum VariantFlag {
     VARIANT_LONG_Y = 1 << 5,
     VARIANT_LONG_Z = 1 << 6,
     VARIANT_SHORT_X = 1 << 7,
+    /* Each work-item could have a thread almost to itself, so packets would only idle the others.
+     */
+    VARIANT_FEW_ITEMS = 1 << 8,
     /* Unlike the rest, these add to the code: see abi/check.h. The last is for pointer arguments
        that are not the start of a known object, and leaves every access to them to the driver. */
     VARIANT_CHECKED = 1 << 16,

@@ -260,6 +260,18 @@ static void describe_range(const Range *range, Variant *variant)
     }
 }
 
+static bool has_few_items(const Range *range, const Variant *variant, const Device *device)
+{
+    uint64_t limit = 2 * (uint64_t)device->traits.compute_units;
+    uint64_t items = 1;
+    for (size_t axis = 0; axis < 3 && items <= limit; axis++) {
+        if (range->global[axis] > limit || variant->local_size[axis] > 1)
+            return false;
+        items *= range->global[axis];
+    }
+    return items <= limit;
+}
+
 static bool overlap(const Memory *first, const Memory *second)
 {
     uintptr_t distance = (uintptr_t)second->data - (uintptr_t)first->data;
@@ -311,6 +323,8 @@ cl_int kernel_launch_code(const Kernel *kernel, const Device *device, const Rang
     if (has_distinct_buffers(kernel))
         variant.flags |= VARIANT_DISTINCT_BUFFERS;
     variant_fit(&variant, site->info);
+    if (has_few_items(range, &variant, device))
+        variant.flags |= VARIANT_FEW_ITEMS;
 
     Text reason = {0};
     bool needs_globals = site->build->info.globals_bytes > 0;

@@ -26,7 +26,8 @@ bool variant_generalize(Variant *variant, const KernelInfo *kernel, size_t known
         variant->fact_count = 0;
         return true;
     }
-    uint32_t extras = VARIANT_DISTINCT_BUFFERS | VARIANT_LONG_Y | VARIANT_LONG_Z | VARIANT_SHORT_X;
+    uint32_t extras = VARIANT_DISTINCT_BUFFERS | VARIANT_LONG_Y | VARIANT_LONG_Z | VARIANT_SHORT_X |
+                      VARIANT_FEW_ITEMS;
     if (known >= VARIANTS_WITH_FACTS && (variant->flags & extras) != 0) {
         variant->flags &= ~extras;
         return true;

@@ -1,5 +1,6 @@
 /* Kernels for which the vectorizer leaves its usual way, against the same work done on the host. */
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "support/fixture.h"
@@ -177,6 +178,51 @@ static void a_shared_divisor_gives_exact_quotients(void **state)
     clReleaseMemObject(out);
 }
 
+/* The operands include huge angles, infinities and NaNs, which take the functions' rare paths. */
+static void wide_overloads_agree_with_scalar_ones(void **state)
+{
+    (void)state;
+    enum { COUNT = 4096 };
+    const char *source =
+        "kernel void k(global const T *in, global T *out, int shift) {"
+        "    T x = in[get_global_id(0)];"
+        "    out[get_global_id(0)] = fmax(sin(x), -0.5f) + ldexp(fmod(x, 3), shift); }";
+    static const char *const types[] = {"-DT=float", "-DT=float4", "-DT=float8", "-DT=float16"};
+    static cl_float expected[COUNT];
+    for (size_t type = 0; type < COUNT_OF(types); type++) {
+        cl_kernel kernel = build_kernel(source, types[type]);
+        cl_mem in = make_input();
+        cl_mem out = make_buffer(sizeof output, NULL);
+        run(kernel, in, out, 2, (size_t[]){type == 0 ? COUNT : COUNT >> (type + 1), 1, 1}, NULL);
+        static cl_float found[COUNT];
+        read_buffer(out, sizeof found, type == 0 ? expected : found);
+        for (size_t place = 0; place < COUNT && type > 0; place++)
+            assert_true(found[place] == expected[place] ||
+                        (isnan(found[place]) && isnan(expected[place])));
+        release(kernel, in, out);
+    }
+}
+
+static void private_tables_hold_what_was_last_written(void **state)
+{
+    (void)state;
+    cl_kernel kernel =
+        build_kernel("kernel void k(global const uint *in, global uint *out, int unused) {"
+                     "    short fixed[12] = {0, -5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7};"
+                     "    float changed[3] = {1, 2, 3};"
+                     "    uint i = get_global_id(0), before = changed[i % 3];"
+                     "    changed[1] = 40;"
+                     "    out[i] = fixed[i % 12] + 100 * before + 1000 * changed[i % 3]; }",
+                     NULL);
+    cl_mem in = make_input();
+    cl_mem out = make_buffer(sizeof output, NULL);
+    run(kernel, in, out, 0, (size_t[]){1200, 1, 1}, NULL);
+    static const cl_uint expected[] = {1100, 40195, 3300, 1100, 40200, 3300,
+                                       1100, 40200, 3300, 1100, 40200, 3307};
+    assert_memory_equal(output + 24, expected, sizeof expected);
+    release(kernel, in, out);
+}
+
 /* The C ABI of i386 would align these to four bytes. */
 static void structures_have_opencl_layout(void **state)
 {
@@ -202,6 +248,8 @@ int main(void)
         cmocka_unit_test(walks_of_any_length_and_type_keep_their_order),
         cmocka_unit_test(overlapping_arguments_see_each_others_stores),
         cmocka_unit_test(a_shared_divisor_gives_exact_quotients),
+        cmocka_unit_test(wide_overloads_agree_with_scalar_ones),
+        cmocka_unit_test(private_tables_hold_what_was_last_written),
         cmocka_unit_test(structures_have_opencl_layout),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);

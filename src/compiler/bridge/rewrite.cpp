@@ -63,6 +63,13 @@ LLVMValueRef clone_function(LLVMValueRef function)
     return wrap(copy);
 }
 
+void inline_call(LLVMValueRef call)
+{
+    InlineFunctionInfo facts;
+    InlineFunction(*unwrap<CallBase>(call), facts, /*MergeAttributes=*/false, nullptr,
+                   /*InsertLifetime=*/false);
+}
+
 LLVMBasicBlockRef split_block_at(LLVMValueRef instruction)
 {
     auto *first = unwrap<Instruction>(instruction);

@@ -15,6 +15,9 @@ void rebuild_ssa(LLVMValueRef function);
 /* An internal copy in the same module. */
 LLVMValueRef clone_function(LLVMValueRef function);
 
+/* Replaces a direct call with the body of its callee, whatever their attributes. */
+void inline_call(LLVMValueRef call);
+
 /* Moves `instruction` and what follows to a new block, which the old one branches to. */
 LLVMBasicBlockRef split_block_at(LLVMValueRef instruction);
 

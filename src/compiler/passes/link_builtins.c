@@ -40,6 +40,8 @@ typedef struct Binding {
 
 typedef ARRAY_OF(Binding) Bindings;
 
+static const char by_components[] = "cleat-by-components";
+
 static LLVMValueRef define(Linker *linker, const Signature *signature, LLVMTypeRef type);
 
 static const ArchiveEntry *find_entry(const Signature *signature, unsigned pointer_bits)
@@ -106,6 +108,12 @@ bool builtin_is_defined(const char *symbol, unsigned pointer_bits)
     return signature_parse(symbol, &signature) && can_define(&signature, pointer_bits);
 }
 
+bool builtin_is_by_components(LLVMValueRef function)
+{
+    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, by_components,
+                                         sizeof by_components - 1) != NULL;
+}
+
 static LLVMValueRef load(Linker *linker, const ArchiveEntry *entry)
 {
     const char *key = archive_bytes(entry->key);
@@ -160,6 +168,7 @@ static LLVMValueRef define_by_components(Linker *linker, const Signature *signat
     LLVMContextRef context = LLVMGetModuleContext(linker->library);
     LLVMValueRef function = LLVMAddFunction(linker->library, key, type);
     LLVMSetFunctionCallConv(function, LLVMSPIRFUNCCallConv);
+    LLVMAddTargetDependentFunctionAttr(function, by_components, "");
     if (ir_attribute(scalar, LLVMAttributeFunctionIndex, "convergent") != NULL)
         ir_add_attribute(function, LLVMAttributeFunctionIndex, "convergent", 0);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);

@@ -17,4 +17,7 @@ bool builtin_is_defined(const char *symbol, unsigned pointer_bits);
  * accuracy of -cl-fast-relaxed-math. On failure `log` gets the cause. */
 bool link_builtins(LLVMModuleRef module, Text *log);
 
+/* True of a linked vector overload that only calls the scalar one for each component. */
+bool builtin_is_by_components(LLVMValueRef function);
+
 #endif

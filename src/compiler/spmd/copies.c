@@ -59,6 +59,36 @@ static void expand(LLVMValueRef call, int64_t bytes)
     LLVMInstructionEraseFromParent(call);
 }
 
+/* LLVM makes a single integer of a short copy, however little that is aligned. */
+static void split_wide_access(LLVMValueRef access)
+{
+    LLVMTypeRef type = accessed_type(access);
+    unsigned alignment = LLVMGetAlignment(access);
+    if (!is_integer(type) || is_volatile_or_atomic(access) ||
+        ir_opcode(object_of(address_of(access))) != LLVMAlloca)
+        return;
+    unsigned bits = LLVMGetIntTypeWidth(type);
+    if (bits <= 8 * alignment || bits % (8 * alignment) != 0)
+        return;
+    LLVMBuilderRef builder = ir_builder_before(access);
+    LLVMTypeRef parts = LLVMVectorType(integer_type(builder, 8 * alignment), bits / 8 / alignment);
+    if (ir_opcode(access) == LLVMStore)
+        LLVMSetOperand(access, 0, LLVMBuildBitCast(builder, LLVMGetOperand(access, 0), parts, ""));
+    else
+        ir_replace(access, LLVMBuildBitCast(
+                               builder, build_load(builder, parts, address_of(access), alignment),
+                               type, ""));
+    LLVMDisposeBuilder(builder);
+}
+
+void align_private_accesses(LLVMValueRef item)
+{
+    FOR_BLOCKS (block, item)
+        FOR_INSTRUCTIONS (instruction, block)
+            if (ir_opcode(instruction) == LLVMLoad || ir_opcode(instruction) == LLVMStore)
+                split_wide_access(instruction);
+}
+
 void expand_copies(LLVMValueRef item)
 {
     IrValues instructions = instructions_of(item);

@@ -94,13 +94,23 @@ static double scalar_cost(LLVMValueRef instruction)
     return is_lengthy(instruction) ? 8 : !is_free(instruction);
 }
 
-static double scattered_cost(const Shapes *shapes, LLVMValueRef access, VectorUnit unit)
+/* From each lane's parts to a vector for each part. Narrow elements have no general shuffle. */
+static double transposition_cost(const Shapes *shapes, LLVMValueRef access)
+{
+    LLVMTypeRef type = accessed_type(access);
+    unsigned parts = member_count(type);
+    if (parts < 2)
+        return 0;
+    double each = size_in_memory(shapes->module, ir_scalar_type(type)) < 4 && parts > 4 ? 2 : 1;
+    return each * parts * (31 - __builtin_clz(parts));
+}
+
+static double scattered_cost(const Shapes *shapes, LLVMValueRef access)
 {
     double each = ir_opcode(access) == LLVMStore ? scatter_cost : gather_cost;
     if (ir_opcode(access) == LLVMStore && space_of(address_of(access)) == IR_GLOBAL)
         each += 1; /* each lane must first own its cache line */
-    bool shuffles = is_vector(accessed_type(access));
-    return each * shapes->packing.width + (shuffles ? 3 * registers_of(shapes, access, unit) : 0);
+    return each * shapes->packing.width + transposition_cost(shapes, access);
 }
 
 static Cost access_cost(const Shapes *shapes, LLVMValueRef access, VectorUnit unit, bool in_loop)
@@ -110,7 +120,7 @@ static Cost access_cost(const Shapes *shapes, LLVMValueRef access, VectorUnit un
     double spread = at_least_one((double)llabs(pointer.stride) / bytes);
     double dense = registers_of(shapes, access, unit) * spread;
     if (spread > 1 || is_vector(accessed_type(access)))
-        dense *= 2;
+        dense += dense * at_least_one(transposition_cost(shapes, access) / dense);
     /* Where neighbouring work-items read neighbouring memory in a loop, one work-item alone takes
      * long strides, and uses little of each cache line. */
     bool coalesced = in_loop && pointer.stride != 0 && space_of(address_of(access)) == IR_GLOBAL;
@@ -120,9 +130,9 @@ static Cost access_cost(const Shapes *shapes, LLVMValueRef access, VectorUnit un
     case ACCESS_DENSE:
         return (Cost){coalesced ? 6 : 1, dense};
     case ACCESS_TESTED:
-        return (Cost){coalesced ? 6 : 1, dense + 2 + scattered_cost(shapes, access, unit) / 8};
+        return (Cost){coalesced ? 6 : 1, dense + 2 + scattered_cost(shapes, access) / 8};
     case ACCESS_SCATTERED:
-        return (Cost){1, scattered_cost(shapes, access, unit)};
+        return (Cost){1, scattered_cost(shapes, access)};
     default:
         return (Cost){1, each_lane_cost * shapes->packing.width};
     }

@@ -3,6 +3,7 @@
  * its source. */
 #include <llvm-c/DebugInfo.h>
 
+#include "compiler/spmd/components.h"
 #include "compiler/spmd/item.h"
 
 enum { HUGE_KERNEL = 60000, LARGE_FRAME = 16 << 10 };
@@ -75,8 +76,11 @@ bool inline_callees(LLVMValueRef kernel, bool sparingly, LLVMTargetMachineRef ma
     all |= LLVMGetNamedFunction(module, PRIMITIVE_IS_PRIVATE) != NULL || uses_sub_groups(module);
     FOR_FUNCTIONS (function, module) {
         Callee *callee = map_get(&known, function);
-        if (callee != NULL && function != kernel &&
-            (callee->needs_launch || (all && !is_cold(function))))
+        if (callee != NULL && all && !sparingly && !callee->needs_launch &&
+            component_function(function) != NULL)
+            keep_as_call(function);
+        else if (callee != NULL && function != kernel &&
+                 (callee->needs_launch || (all && !is_cold(function))))
             ir_add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
         free(callee);
     }

@@ -38,7 +38,6 @@ typedef struct Item {
     LLVMValueRef function;
     LLVMBuilderRef builder;
     LLVMValueRef answers[ITEM_ARGUMENTS];
-    bool has_fma;
 } Item;
 
 static LLVMTypeRef parameter_type(LLVMModuleRef module, const Layout *layout, int parameter)
@@ -273,8 +272,7 @@ static LLVMValueRef replacement(const Item *item, LLVMValueRef call)
             return answer(item, call, question);
     if (is_call_to(call, "__cleat_sub_group_width"))
         return build_i32(item->builder, CPU_SUB_GROUP_SIZE);
-    if (is_call_to(call, "__cleat_has_fma"))
-        return build_i32(item->builder, item->has_fma);
+
     if (is_call_to(call, "__cleat_is_local"))
         return lies_between(item, call, ITEM_LOCAL, ITEM_LOCAL_END);
     if (is_call_to(call, PRIMITIVE_IS_PRIVATE))
@@ -286,9 +284,9 @@ static LLVMValueRef replacement(const Item *item, LLVMValueRef call)
     return is_call_to(call, PRIMITIVE_HOST_CALL) ? service(item, call) : NULL;
 }
 
-LLVMValueRef make_item_function(LLVMValueRef kernel, const Layout *layout, bool has_fma)
+LLVMValueRef make_item_function(LLVMValueRef kernel, const Layout *layout)
 {
-    Item item = {.layout = layout, .function = declare_item(kernel, layout), .has_fma = has_fma};
+    Item item = {.layout = layout, .function = declare_item(kernel, layout)};
     item.builder = ir_builder_at_entry(item.function);
     for (unsigned index = 0; index < LLVMCountParams(kernel); index++)
         take_argument(&item, kernel, index);

@@ -71,7 +71,7 @@ unsigned known_extent(const Layout *layout, unsigned axis);
 
 /* Moves the kernel's body to an item function, and replaces the primitives that ask about the
  * launch. The kernel stays, as a declaration. */
-LLVMValueRef make_item_function(LLVMValueRef kernel, const Layout *layout, bool has_fma);
+LLVMValueRef make_item_function(LLVMValueRef kernel, const Layout *layout);
 
 /* True if it gets a pointer from memory or from an integer. That may lead to an object of any size,
  * whatever the sizes of the arguments. */
@@ -112,10 +112,22 @@ uint64_t stack_bytes(LLVMValueRef function);
 /* Moves every alloca to ITEM_PRIVATE: as [element][lane] unless its address escapes. */
 void place_private_arrays(LLVMValueRef item, PrivateMemory *memory);
 
+/* ---- arrays.c ---- */
+
+/* Makes constants of the private arrays that only get constants. */
+void share_constant_arrays(LLVMValueRef item);
+
+/* Marks the loops that step through a small private array for STAGE_UNROLL, after which it may fit
+ * in registers. False if there is none. */
+bool unroll_over_arrays(LLVMValueRef item);
+
 /* ---- copies.c ---- */
 
 /* Turns each memcpy and memset of a known size into loads and stores. */
 void expand_copies(LLVMValueRef item);
+
+/* Makes a vector of each integer in a private array that is wider than its alignment. */
+void align_private_accesses(LLVMValueRef item);
 
 /* ---- waiting.c ---- */
 

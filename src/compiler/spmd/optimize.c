@@ -10,20 +10,20 @@
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
+#define UNROLL(options) "loop-unroll<O2;no-partial;no-peeling;no-runtime;no-upperbound" options ">"
+
 /* Induction variables keep their width: widened to 64 bits they would lose their strides. */
 #define LOOPS                                                                                      \
-    "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>),simplifycfg,"         \
-    "loop-unroll<O2;no-partial;no-peeling;no-runtime;no-upperbound>,sroa,early-cse<memssa>"
+    "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>),simplifycfg," UNROLL( \
+        "") ",sroa,early-cse<memssa>"
 
 static const char *const pipelines[] = {
     [STAGE_TIDY] = "sroa,early-cse,simplifycfg,adce",
-    [STAGE_FOR_VECTORS] =
-        LOOPS "," COMBINE ",simplifycfg,load-store-vectorizer,infer-alignment,adce",
-    [STAGE_FOR_SCALARS] = COMBINE ",simplifycfg," LOOPS "," COMBINE ",simplifycfg,adce",
+    [STAGE_FOR_VECTORS] = COMBINE ",simplifycfg,load-store-vectorizer,infer-alignment,adce",
+    [STAGE_FOR_SCALARS] = COMBINE ",simplifycfg,adce",
     [STAGE_AFTER_LAYOUT] = "early-cse," COMBINE,
     [STAGE_REGION] = "simplifycfg,instsimplify,adce",
-    [STAGE_UNROLL] = "loop-unroll<O2;no-partial;no-peeling;no-runtime;no-upperbound;full-unroll-"
-                     "max=0>,simplifycfg",
+    [STAGE_UNROLL] = UNROLL(";full-unroll-max=0") ",simplifycfg",
     [STAGE_SWEEP] = "early-cse,adce",
     [STAGE_GRAPH] = "unreachableblockelim",
 };
@@ -45,10 +45,21 @@ void optimize_item(LLVMValueRef function, Stage stage, LLVMTargetMachineRef mach
         run(function, "scalarizer," COMBINE ",simplifycfg", machine);
         expand_copies(function);
     }
+    if (stage == STAGE_FOR_VECTORS || stage == STAGE_FOR_SCALARS) {
+        if (stage == STAGE_FOR_SCALARS)
+            run(function, COMBINE ",simplifycfg", machine);
+        share_constant_arrays(function);
+        run(function, LOOPS, machine);
+        if (unroll_over_arrays(function))
+            run(function, UNROLL("") ",simplifycfg," COMBINE ",sroa", machine);
+    }
     Text pipeline = {0};
     text_format(&pipeline, "%s,%s", pipelines[stage], GRAPH_FORM);
     run(function, text_string(&pipeline), machine);
     text_free(&pipeline);
+    /* LLVM joins accesses across gaps by masking them. Without a machine, this takes them apart. */
+    if (stage == STAGE_FOR_VECTORS)
+        run(function, "scalarize-masked-mem-intrin", NULL);
 }
 
 void forget_hints(LLVMValueRef function)

@@ -27,6 +27,30 @@ Shapes *analyze_packing(Planner *planner, LLVMValueRef function, unsigned rows,
                           (Packing){layout->width, rows, spreads, planner->small_buffers});
 }
 
+void narrow_for_wide_values(Planner *planner)
+{
+    Layout *layout = &planner->plan.layout;
+    VectorUnit unit = planner->request->unit;
+    if (planner->request->width != 0 || layout->sub_groups || layout->width < 8 ||
+        layout->width * 32 < unit.register_bits)
+        return;
+    FOR_BLOCKS (block, planner->item) {
+        unsigned wide = 0;
+        unsigned all = 0;
+        FOR_PHIS (phi, block) {
+            LLVMTypeRef type = LLVMTypeOf(phi);
+            wide += !is_pointer(type) && size_in_memory(module_of(phi), ir_scalar_type(type)) == 8
+                        ? part_count(type)
+                        : 0;
+            all += part_count(type);
+        }
+        if (all + wide > unit.register_count && 4 * wide > 3 * all) {
+            layout->width /= 2;
+            return;
+        }
+    }
+}
+
 static bool uses_id(LLVMValueRef item, unsigned axis)
 {
     return LLVMGetFirstUse(LLVMGetParam(item, ITEM_GLOBAL_ID + axis)) != NULL ||

@@ -15,6 +15,7 @@
 #include "compiler/spmd/addresses.h"
 #include "compiler/spmd/carried.h"
 #include "compiler/spmd/checks.h"
+#include "compiler/spmd/components.h"
 #include "compiler/spmd/cost.h"
 #include "compiler/spmd/guards.h"
 #include "compiler/spmd/optimize.h"
@@ -49,6 +50,8 @@ static const char *reason_not_to_try(const Planner *planner, Size size)
     const PlanRequest *request = planner->request;
     if (planner->plan.layout.width == 1)
         return request->width == 1 ? "width 1 was asked for" : "its groups are too small";
+    if (request->width == 0 && (request->variant.flags & VARIANT_FEW_ITEMS))
+        return "the launch has a thread for nearly every work-item";
     if (stack_bytes(planner->item) > LARGEST_PRIVATE)
         return "its private arrays are too large";
     if (request->width == 0 && size.bits / size.registers >= request->unit.register_bits * 0.4)
@@ -85,7 +88,10 @@ static const char *prepare_vectors(Planner *planner)
         return reason;
 
     LLVMValueRef original = clone_function(planner->item);
+    if (split_components(planner->item))
+        optimize_item(planner->item, STAGE_TIDY, request->machine);
     optimize_item(planner->item, STAGE_FOR_VECTORS, request->machine);
+    narrow_for_wide_values(planner);
     lay_out_memory(planner, true);
     choose_axis(planner);
     Shapes *shapes = analyze_packing(planner, planner->item, 1, ROWS_ALONG_LANES);
@@ -121,6 +127,8 @@ static void prepare_scalars(Planner *planner)
         plan->layout.barriers = false;
         plan->fibers = true;
     }
+    if (widen_components(planner->item, planner->request->unit, planner->request->machine))
+        optimize_item(planner->item, STAGE_TIDY, planner->request->machine);
     if (planner->request->optimize && !plan->for_debugging)
         optimize_item(planner->item, STAGE_FOR_SCALARS, planner->request->machine);
     lay_out_memory(planner, plan->layout.barriers || plan->layout.asks_if_private ||
@@ -228,7 +236,7 @@ static void make_item(Planner *planner)
 
     unsigned width = request->width != 0 ? request->width : request->unit.register_bits / 32;
     plan->layout = choose_layout(request->kernel, &request->variant, width);
-    planner->item = make_item_function(request->kernel, &plan->layout, request->has_fma);
+    planner->item = make_item_function(request->kernel, &plan->layout);
     planner->spreads = allocate(LLVMCountParams(planner->item), sizeof *planner->spreads);
     if (!plan->for_debugging)
         optimize_item(planner->item, STAGE_TIDY, request->machine);

@@ -50,7 +50,6 @@ typedef struct PlanRequest {
     Variant variant;
     VectorUnit unit;
     unsigned width; /* 0 leaves it to the cost model */
-    bool has_fma;
     bool optimize;
     LLVMTargetMachineRef machine;
     Text *report; /* may be NULL */

@@ -22,6 +22,9 @@ typedef enum RowPlacement { ROWS_ALONG_LANES, ROWS_ACROSS_LANES, ROWS_ANYWHERE }
 Shapes *analyze_packing(Planner *planner, LLVMValueRef function, unsigned rows,
                         RowPlacement placement);
 
+/* Halves the width if 64-bit values, which take two registers each, would not fit in them. */
+void narrow_for_wide_values(Planner *planner);
+
 /* Sets the layout's axes, and Plan.transposes. */
 void choose_axis(Planner *planner);
 

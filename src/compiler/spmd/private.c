@@ -243,6 +243,8 @@ LLVMValueRef lane_slot(LLVMBuilderRef builder, uint64_t start, uint64_t bytes)
 
 void place_private_arrays(LLVMValueRef item, PrivateMemory *memory)
 {
+    if (memory->width > 1)
+        align_private_accesses(item);
     IrValues variables = {0};
     FOR_BLOCKS (block, item)
         FOR_INSTRUCTIONS (instruction, block)

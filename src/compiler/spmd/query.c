@@ -72,6 +72,13 @@ bool is_hint(LLVMValueRef value)
     return false;
 }
 
+LLVMValueRef object_of(LLVMValueRef pointer)
+{
+    while (ir_opcode(pointer) == LLVMGetElementPtr || ir_opcode(pointer) == LLVMAddrSpaceCast)
+        pointer = LLVMGetOperand(pointer, 0);
+    return pointer;
+}
+
 bool is_extremum(LLVMValueRef value)
 {
     return is_intrinsic(value, "smin") || is_intrinsic(value, "smax") ||

@@ -67,6 +67,9 @@ bool constant_integer(LLVMValueRef value, int64_t *number);
 /* The address operand of a load, store or atomic; NULL for anything else. */
 LLVMValueRef address_of(LLVMValueRef instruction);
 
+/* What the pointer is an offset from, as far as offsets and casts show. */
+LLVMValueRef object_of(LLVMValueRef pointer);
+
 /* The type that a load or store moves. */
 LLVMTypeRef accessed_type(LLVMValueRef load_or_store);
 

@@ -8,96 +8,16 @@
  */
 #include "compiler/spmd/walk.h"
 
-#include <llvm-c/DebugInfo.h>
-#include <string.h>
-
 #include "compiler/spmd/build.h"
+#include "compiler/spmd/loops.h"
 #include "compiler/spmd/optimize.h"
 #include "compiler/spmd/widen.h"
 
-enum { STEPS = 8, LONGEST_BODY = 64, DEEPEST = 8 };
+enum { STEPS = 8, LONGEST_BODY = 64 };
 
 static bool is_whole_loop(const Graph *graph, int node)
 {
     return graph_is_header(graph, node) && graph->nodes[node].end == node + 1;
-}
-
-static bool is_in(LLVMBasicBlockRef loop, LLVMValueRef value)
-{
-    return LLVMIsAInstruction(value) != NULL && LLVMGetInstructionParent(value) == loop;
-}
-
-static bool counter_step(LLVMValueRef phi, int64_t *step)
-{
-    LLVMValueRef next = phi_input(phi, LLVMGetInstructionParent(phi));
-    GepTerms terms;
-    if (ir_opcode(next) == LLVMAdd)
-        return LLVMGetOperand(next, 0) == phi && constant_integer(LLVMGetOperand(next, 1), step);
-    if (ir_opcode(next) != LLVMGetElementPtr || LLVMGetOperand(next, 0) != phi ||
-        !gep_terms(next, module_of(next), &terms))
-        return false;
-    *step = terms.constant;
-    return terms.count == 0;
-}
-
-static bool step_of(LLVMBasicBlockRef loop, LLVMValueRef value, int depth, uint32_t *step);
-
-static bool address_step(LLVMBasicBlockRef loop, LLVMValueRef gep, int depth, uint32_t *step)
-{
-    GepTerms terms;
-    if (!gep_terms(gep, module_of(gep), &terms) ||
-        !step_of(loop, LLVMGetOperand(gep, 0), depth + 1, step))
-        return false;
-    for (unsigned term = 0; term < terms.count; term++) {
-        uint32_t part;
-        if (!step_of(loop, terms.terms[term].index, depth + 1, &part))
-            return false;
-        *step += part * (uint32_t)terms.terms[term].scale;
-    }
-    return true;
-}
-
-/* How much a value grows in each iteration, modulo 2^32. Within a small object that is exact. */
-static bool step_of(LLVMBasicBlockRef loop, LLVMValueRef value, int depth, uint32_t *step)
-{
-    *step = 0;
-    if (!is_in(loop, value))
-        return true;
-    LLVMTypeRef type = LLVMTypeOf(value);
-    if (depth > DEEPEST ||
-        !(is_pointer(type) || (is_integer(type) && LLVMGetIntTypeWidth(type) >= 32)))
-        return false;
-
-    LLVMOpcode opcode = ir_opcode(value);
-    int64_t constant = 0;
-    if (opcode == LLVMPHI) {
-        bool counts = counter_step(value, &constant);
-        *step = (uint32_t)constant;
-        return counts;
-    }
-    if (opcode == LLVMGetElementPtr)
-        return address_step(loop, value, depth, step);
-    if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc ||
-        opcode == LLVMAddrSpaceCast)
-        return step_of(loop, LLVMGetOperand(value, 0), depth + 1, step);
-
-    uint32_t right;
-    if (LLVMIsABinaryOperator(value) == NULL ||
-        !step_of(loop, LLVMGetOperand(value, 0), depth + 1, step) ||
-        !step_of(loop, LLVMGetOperand(value, 1), depth + 1, &right))
-        return false;
-    bool by_constant = constant_integer(LLVMGetOperand(value, 1), &constant);
-    if (opcode == LLVMAdd || (opcode == LLVMOr && LLVMGetIsDisjoint(value)))
-        *step += right;
-    else if (opcode == LLVMSub)
-        *step -= right;
-    else if (opcode == LLVMMul && by_constant)
-        *step *= (uint32_t)constant;
-    else if (opcode == LLVMShl && by_constant && (uint64_t)constant < 32)
-        *step <<= constant;
-    else
-        return false;
-    return true;
 }
 
 /* True of a plain access to the next scalar in each iteration. */
@@ -107,17 +27,19 @@ static bool walks(LLVMValueRef access)
     uint32_t step;
     return !is_volatile_or_atomic(access) && member_count(type) == 0 &&
            LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(module_of(access)), type) % 8 == 0 &&
-           step_of(LLVMGetInstructionParent(access), address_of(access), 0, &step) &&
-           step == size_in_memory(module_of(access), type);
+           address_advances(access, &step) && step == size_in_memory(module_of(access), type);
 }
 
 /* A sum or the like, whose order does not matter. */
 static bool is_reduction(LLVMValueRef phi)
 {
     LLVMValueRef next = phi_input(phi, LLVMGetInstructionParent(phi));
-    FOR_USES (use, phi)
-        if (LLVMGetUser(use) != next)
+    for (LLVMValueRef link = phi; link != next; link = LLVMGetUser(LLVMGetFirstUse(link))) {
+        LLVMUseRef use = LLVMGetFirstUse(link);
+        if (use == NULL || LLVMGetNextUse(use) != NULL || ir_opcode(LLVMGetUser(use)) == LLVMPHI ||
+            ir_opcode(LLVMGetUser(use)) != ir_opcode(next))
             return false;
+    }
     LLVMOpcode opcode = ir_opcode(next);
     if (is_floating(LLVMTypeOf(phi)))
         return (opcode == LLVMFAdd || is_intrinsic(next, "fmuladd")) &&
@@ -147,13 +69,6 @@ bool is_streaming_loop(const Shapes *shapes, int node)
         }
     }
     return streams > 0;
-}
-
-static LLVMValueRef object_of(LLVMValueRef pointer)
-{
-    while (ir_opcode(pointer) == LLVMGetElementPtr || ir_opcode(pointer) == LLVMAddrSpaceCast)
-        pointer = LLVMGetOperand(pointer, 0);
-    return pointer;
 }
 
 static bool is_unaliased(LLVMValueRef function, LLVMValueRef object)
@@ -194,27 +109,6 @@ bool is_groupable_walk(const Shapes *shapes, int node, LLVMValueRef instruction)
     return true;
 }
 
-static unsigned kind_named(LLVMContextRef context, const char *name)
-{
-    return LLVMGetMDKindIDInContext(context, name, (unsigned)strlen(name));
-}
-
-static void ask_to_unroll(LLVMBasicBlockRef loop)
-{
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop);
-    LLVMContextRef context = LLVMGetValueContext(branch);
-    const char *name = "llvm.loop.unroll.count";
-    LLVMMetadataRef wish[] = {
-        LLVMMDStringInContext2(context, name, strlen(name)),
-        LLVMValueAsMetadata(ir_integer(LLVMInt32TypeInContext(context), STEPS))};
-    /* A loop's node starts with itself. */
-    LLVMMetadataRef members[] = {LLVMTemporaryMDNode(context, NULL, 0),
-                                 LLVMMDNodeInContext2(context, wish, COUNT_OF(wish))};
-    LLVMMetadataRef node = LLVMMDNodeInContext2(context, members, COUNT_OF(members));
-    LLVMMetadataReplaceAllUsesWith(members[0], node);
-    LLVMSetMetadata(branch, kind_named(context, "llvm.loop"), LLVMMetadataAsValue(context, node));
-}
-
 /* Copies of a load keep its mark. If a block has them all, they are those of adjacent steps. */
 static void join_copies(LLVMValueRef first, unsigned mark_kind)
 {
@@ -241,7 +135,7 @@ void group_walks(const Shapes *shapes, LLVMTargetMachineRef machine)
 {
     LLVMValueRef function = shapes->graph.function;
     LLVMContextRef context = LLVMGetValueContext(function);
-    unsigned mark_kind = kind_named(context, "cleat.walk");
+    unsigned mark_kind = LLVMGetMDKindIDInContext(context, "cleat.walk", sizeof "cleat.walk" - 1);
     int marks = 0;
     for (int node = 0; node < shapes->graph.count; node++) {
         if (!is_whole_loop(&shapes->graph, node))
@@ -252,7 +146,7 @@ void group_walks(const Shapes *shapes, LLVMTargetMachineRef machine)
             LLVMValueRef number = ir_integer(LLVMInt32TypeInContext(context), ++marks);
             LLVMSetMetadata(instruction, mark_kind,
                             LLVMMetadataAsValue(context, LLVMValueAsMetadata(number)));
-            ask_to_unroll(shapes->graph.nodes[node].block);
+            ask_to_unroll(shapes->graph.nodes[node].block, STEPS);
         }
     }
     if (marks == 0)

@@ -66,6 +66,11 @@ static void retarget(const CpuJob *job, LLVMTargetMachineRef machine)
     if (job->target.pointer_bits == 32)
         LLVMSetDataLayout(module, I386_LAYOUT);
     LLVMSetFunctionCallConv(job->kernel, LLVMCCallConv);
+
+    IrValues questions = ir_calls_of(LLVMGetNamedFunction(module, "__cleat_has_fma"));
+    FOR_EACH (call, &questions)
+        ir_replace(*call, ir_integer(LLVMTypeOf(*call), job->target.level >= CPU_LEVEL_AVX2));
+    array_free(&questions);
 }
 
 static void remove_string_attribute(LLVMValueRef function, const char *name)
@@ -223,7 +228,7 @@ bool cpu_compile(const CpuJob *job, Text *code, Text *report, Text *log)
                            .variant = job->variant,
                            .unit = levels[job->target.level].unit,
                            .width = job->target.width,
-                           .has_fma = job->target.level >= CPU_LEVEL_AVX2,
+
                            .optimize = job->optimize,
                            .machine = machine,
                            .report = report};

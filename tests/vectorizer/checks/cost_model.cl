@@ -32,3 +32,36 @@ kernel void wide(global uint16 *values, int n)
         x = (x ^ x >> 7) * 9 + (x << 3);
     values[get_global_id(0)] = x;
 }
+
+// Built-in functions of wide vectors are widened too, and do not hide that the registers are full.
+// CHECK-LABEL: bytes: width 1{{$}}
+kernel void bytes(global uchar16 *values)
+{
+    uchar16 x = values[get_global_id(0)];
+    values[get_global_id(0)] = add_sat(x, hadd(x, (uchar16)9));
+}
+
+// The high bits of a local id are the same for a whole packet.
+// CHECK-LABEL: warps: width 16, 0 gathers, 0 scatters
+// CHECK-NOT: tested
+kernel __attribute__((reqd_work_group_size(64, 1, 1))) void warps(global const int *in, global int *out)
+{
+    out[get_global_id(0)] = in[(get_local_id(0) >> 2) & 12];
+}
+
+// A table of constants is shared, so an index that the lanes share needs no vector of them.
+// CHECK-LABEL: table: width 16, 0 gathers, 0 scatters
+kernel void table(global int *out, int index)
+{
+    const int steps[9] = {0, 1, 0, -1, 0, 1, -1, -1, 1};
+    out[get_global_id(0)] = steps[index];
+}
+
+// Stores with a gap between them stay plain stores.
+// CHECK-LABEL: gaps: width 16, 0 gathers, 0 scatters
+// CHECK-NOT: lane by lane
+kernel void gaps(global int *out)
+{
+    int i = get_global_id(0);
+    out[4 * i] = i, out[4 * i + 1] = -i, out[4 * i + 3] = i * i;
+}
