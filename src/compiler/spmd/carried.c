@@ -52,9 +52,9 @@ static void decide(const Carried *carried, LLVMValueRef value)
 {
     Kept *kept = entry_of(carried, value);
     Shape shape = shape_of(carried->shapes, value);
-    kept->keeping = shape_has_vector(shape)                       ? KEEP_FOR_LANE
-                    : shape.kind == SHAPE_AFFINE || shape.per_row ? KEEP_FOR_PACKET
-                                                                  : KEEP_FOR_GROUP;
+    kept->keeping = shape.kind == SHAPE_AFFINE || shape.per_row ? KEEP_FOR_PACKET : KEEP_FOR_GROUP;
+    if (shape_has_vector(shape))
+        kept->keeping = KEEP_FOR_LANE;
     LLVMTypeRef type = LLVMTypeOf(value);
     bool cheap = is_pure(value) || (is_division(value) && shape.kind == SHAPE_LIKELY);
     if (!cheap || !(is_integer(type) || is_pointer(type)))

@@ -47,10 +47,9 @@ static LLVMTypeRef parameter_type(LLVMModuleRef module, const Layout *layout, in
         return ir_size_type(module);
     if (parameter >= ITEM_LANE)
         return LLVMInt32TypeInContext(context);
-    return LLVMPointerTypeInContext(context, parameter == ITEM_GLOBALS   ? IR_GLOBAL
-                                             : parameter == ITEM_LOCAL   ? IR_LOCAL
-                                             : parameter == ITEM_PRIVATE ? SPACE_LANES
-                                                                         : IR_PRIVATE);
+    static const unsigned spaces[ITEM_LANE] = {
+        [ITEM_GLOBALS] = IR_GLOBAL, [ITEM_LOCAL] = IR_LOCAL, [ITEM_PRIVATE] = SPACE_LANES};
+    return LLVMPointerTypeInContext(context, spaces[parameter]);
 }
 
 static void give_ranges(LLVMValueRef item, const Layout *layout)

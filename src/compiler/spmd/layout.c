@@ -39,10 +39,10 @@ static void fit_rows(Layout *layout)
     const uint32_t *size = layout->variant.local_size;
     if (size[0] == 0)
         return;
-    unsigned axis = size[0] >= NARROWEST   ? 0
-                    : size[1] >= NARROWEST ? 1
-                    : size[2] >= NARROWEST ? 2
-                                           : 0;
+    unsigned axis = 0;
+    while (axis < 3 && size[axis] < NARROWEST)
+        axis++;
+    axis %= 3;
     lay_along(layout, axis);
     while (layout->width / 2 >= size[axis])
         layout->width /= 2;

@@ -86,10 +86,11 @@ void choose_axis(Planner *planner)
     Layout *layout = &planner->plan.layout;
     unsigned candidates[3] = {layout->axes[0]};
     unsigned count = 1;
-    for (unsigned axis = 0; axis < 3; axis++)
-        if (axis != candidates[0] && share_of_lanes(layout, axis) > 0 &&
-            uses_id(planner->item, axis))
+    for (unsigned order = 1; order < 3; order++) {
+        unsigned axis = layout->axes[order];
+        if (share_of_lanes(layout, axis) > 0 && uses_id(planner->item, axis))
             candidates[count++] = axis;
+    }
 
     double costs[3];
     unsigned best = 0;

@@ -95,10 +95,10 @@ static void report_instruction(const Shapes *shapes, LLVMValueRef kernel, LLVMVa
     if (kind < ACCESS_TESTED)
         return;
 
-    text_add(lines, kind == ACCESS_EACH_LANE ? "  lane by lane on "
-                    : kind == ACCESS_TESTED  ? "  tested access to "
-                    : opcode == LLVMLoad     ? "  gather from "
-                                             : "  scatter to ");
+    if (kind == ACCESS_EACH_LANE || kind == ACCESS_TESTED)
+        text_add(lines, kind == ACCESS_TESTED ? "  tested access to " : "  lane by lane on ");
+    else
+        text_add(lines, opcode == LLVMLoad ? "  gather from " : "  scatter to ");
     name_memory(shapes, kernel, pointer, lines);
     text_add(lines, ": ");
     if (kind == ACCESS_EACH_LANE)

@@ -113,7 +113,9 @@ static Shape instruction_shape(const Shapes *shapes, LLVMValueRef instruction, c
         uniform &= operand.kind == SHAPE_UNIFORM;
         per_row |= operand.per_row;
     }
-    Shape shape = uniform ? strided(0) : accesses ? varying : arithmetic_shape(shapes, instruction);
+    Shape shape = strided(0);
+    if (!uniform)
+        shape = accesses ? varying : arithmetic_shape(shapes, instruction);
     /* Under a mask each row has its own lanes to protect. */
     shape.per_row = per_row || (!pure && !uniform && stop->mask_owner != 0) ||
                     (opcode == LLVMLoad && is_volatile_or_atomic(instruction));

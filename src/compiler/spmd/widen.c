@@ -187,7 +187,7 @@ static void leave_by_both(Flow *flow, int node, LLVMValueRef condition)
 {
     Widener *widener = &flow->widener;
     LLVMBuilderRef builder = widener->builder;
-    LLVMValueRef taken[2][MAX_ROWS];
+    LLVMValueRef taken[2][MAX_ROWS] = {0};
     for (widener->row = 0; widener->row < widener->rows; widener->row++) {
         LLVMValueRef mask = masks_of(flow, node)[widener->row];
         LLVMValueRef yes = LLVMBuildFreeze(builder, vector_of(widener, condition, 0), "");

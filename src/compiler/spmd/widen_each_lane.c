@@ -45,9 +45,9 @@ static void spill_operand(const Widener *widener, LLVMValueRef operand, IrValues
     }
 }
 
-/* Takes the operand's spills from the front of `*spills`. */
+/* Takes the operand's spills from `*next` on. */
 static LLVMValueRef lane_of_operand(const Widener *widener, LLVMValueRef operand, LLVMValueRef lane,
-                                    LLVMValueRef **spills)
+                                    const IrValues *spills, size_t *next)
 {
     Shape shape = shape_of(widener->shapes, operand);
     if (shape.kind == SHAPE_UNIFORM)
@@ -58,20 +58,22 @@ static LLVMValueRef lane_of_operand(const Widener *widener, LLVMValueRef operand
     LLVMValueRef whole = LLVMGetPoison(LLVMTypeOf(operand));
     for (unsigned part = 0; part < part_count(LLVMTypeOf(operand)); part++) {
         LLVMTypeRef type = part_type(LLVMTypeOf(operand), part);
-        LLVMValueRef held = LLVMBuildLoad2(widener->builder, held_type(widener, type),
-                                           place_in(widener, *(*spills)++, lane), "");
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): spill_operand made one */
+        LLVMValueRef place = place_in(widener, spills->items[(*next)++], lane);
+        LLVMValueRef held = LLVMBuildLoad2(widener->builder, held_type(widener, type), place, "");
         whole = build_set_part(widener->builder, whole, part, resize(widener, held, type));
     }
     return whole;
 }
 
 static void run_lane(const Widener *widener, LLVMValueRef instruction, LLVMValueRef lane,
-                     LLVMValueRef *spills, const IrValues *results)
+                     const IrValues *spills, const IrValues *results)
 {
     IrValues operands = {0};
+    size_t next = 0;
     for (unsigned index = 0; index < operand_count(instruction); index++)
-        array_push(&operands,
-                   lane_of_operand(widener, LLVMGetOperand(instruction, index), lane, &spills));
+        array_push(&operands, lane_of_operand(widener, LLVMGetOperand(instruction, index), lane,
+                                              spills, &next));
     LLVMValueRef result = build_copy(widener->builder, instruction, operands.items);
     array_free(&operands);
     for (unsigned part = 0; part < results->count; part++) {
@@ -82,8 +84,8 @@ static void run_lane(const Widener *widener, LLVMValueRef instruction, LLVMValue
     }
 }
 
-static void loop_over_lanes(const Widener *widener, LLVMValueRef instruction, LLVMValueRef *spills,
-                            const IrValues *results)
+static void loop_over_lanes(const Widener *widener, LLVMValueRef instruction,
+                            const IrValues *spills, const IrValues *results)
 {
     LLVMBuilderRef builder = widener->builder;
     /* A pure instruction may stand in a block that runs with no lane on, and harms none. */
@@ -114,7 +116,7 @@ void widen_each_lane(Widener *widener, LLVMValueRef instruction)
     for (unsigned part = 0; part < part_count(type); part++)
         array_push(&results, new_spill(widener, part_type(type, part)));
 
-    loop_over_lanes(widener, instruction, spills.items, &results);
+    loop_over_lanes(widener, instruction, &spills, &results);
 
     for (unsigned part = 0; part < results.count; part++) {
         LLVMValueRef spill = results.items[part];

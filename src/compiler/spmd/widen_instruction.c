@@ -92,7 +92,8 @@ static LLVMValueRef scalar_or_vector(const Widener *widener, LLVMValueRef value)
 static LLVMValueRef address_part(const Widener *widener, LLVMValueRef gep)
 {
     IrValues operands = {0};
-    for (unsigned index = 0; index < operand_count(gep); index++)
+    array_push(&operands, scalar_or_vector(widener, LLVMGetOperand(gep, 0)));
+    for (unsigned index = 1; index < operand_count(gep); index++)
         array_push(&operands, scalar_or_vector(widener, LLVMGetOperand(gep, index)));
     LLVMValueRef result =
         LLVMBuildGEP2(widener->builder, LLVMGetGEPSourceElementType(gep), operands.items[0],

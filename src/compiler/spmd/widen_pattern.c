@@ -150,10 +150,9 @@ static void bits(const Widener *widener, LLVMValueRef instruction, Pattern patte
 
 static void clamp(const Widener *widener, LLVMValueRef instruction, Row row, Result *result)
 {
-    LLVMIntPredicate inside = is_intrinsic(instruction, "smin")   ? LLVMIntSLE
-                              : is_intrinsic(instruction, "smax") ? LLVMIntSGE
-                              : is_intrinsic(instruction, "umin") ? LLVMIntULE
-                                                                  : LLVMIntUGE;
+    LLVMIntPredicate inside = is_intrinsic(instruction, "umin") ? LLVMIntULE : LLVMIntUGE;
+    if (is_intrinsic(instruction, "smin") || is_intrinsic(instruction, "smax"))
+        inside = is_intrinsic(instruction, "smin") ? LLVMIntSLE : LLVMIntSGE;
     require_no_wrap(widener, result, row);
     require_comparison(widener, result, inside, row.first, row.other);
     require_comparison(widener, result, inside, row.last, row.other);

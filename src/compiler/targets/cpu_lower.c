@@ -37,9 +37,10 @@ static LLVMValueRef refined_estimate(LLVMBuilderRef builder, LLVMValueRef x)
 {
     LLVMTypeRef type = LLVMTypeOf(x);
     unsigned width = LLVMGetVectorSize(type);
-    const char *name = width == 16  ? "llvm.x86.avx512.rsqrt14.ps.512"
-                       : width == 8 ? "llvm.x86.avx512.rsqrt14.ps.256"
-                                    : "llvm.x86.avx512.rsqrt14.ps.128";
+    static const char *const names[] = {"llvm.x86.avx512.rsqrt14.ps.128",
+                                        "llvm.x86.avx512.rsqrt14.ps.256",
+                                        "llvm.x86.avx512.rsqrt14.ps.512"};
+    const char *name = names[width / 8];
     LLVMValueRef all = LLVMConstAllOnes(integer_type(builder, width == 16 ? 16 : 8));
     LLVMValueRef guess =
         build_intrinsic(builder, name, NULL, 0, (LLVMValueRef[]){x, LLVMConstNull(type), all});

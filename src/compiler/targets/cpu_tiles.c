@@ -292,10 +292,10 @@ static void run_regions(Walker *walker)
     LLVMPositionBuilderAtEnd(builder, walker->next_tile);
 }
 
-static void start_parameters(Walker *walker, size_t count)
+static void start_parameters(Walker *walker, unsigned arguments)
 {
     LLVMValueRef model = single_function(&walker->tile.plan->regions.items[0]);
-    for (unsigned index = 0; index < count; index++)
+    for (unsigned index = 0; index < ITEM_ARGUMENTS || index - ITEM_ARGUMENTS < arguments; index++)
         array_push(&walker->tile.parameters, LLVMConstNull(LLVMTypeOf(LLVMGetParam(model, index))));
     walker->size = LLVMTypeOf(LLVMGetParam(model, ITEM_GLOBAL_ID));
 }
@@ -315,7 +315,7 @@ LLVMValueRef build_tile_loop(const Plan *plan, LLVMValueRef kernel,
     LLVMPositionBuilderAtEnd(builder,
                              LLVMAppendBasicBlockInContext(context, walker.function, "entry"));
 
-    start_parameters(&walker, ITEM_ARGUMENTS + LLVMCountParams(kernel));
+    start_parameters(&walker, LLVMCountParams(kernel));
     read_launch(&walker);
     read_arguments(&walker, kernel, argument_offsets, divide_arena(&walker));
     make_state(&walker);
