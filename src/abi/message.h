@@ -16,6 +16,9 @@
 
 enum { COMPILER_SOCKET = 0, MAX_MESSAGE_BYTES = 1 << 30 };
 
+/* Of one source, included file, SPIR-V module or program binary, and of a program's constants. */
+enum { MAX_INPUT_BYTES = 256 << 20 };
+
 /* The device to compile for. Its macros follow from `kind`, by abi/features.h. */
 typedef struct Target {
     uint32_t kind;           /* a DeviceKind */

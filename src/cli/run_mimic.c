@@ -7,6 +7,7 @@
 #include "base/setting.h"
 #include "cli/command.h"
 #include "cli/run_choice.h"
+#include "cli/run_gaps.h"
 #include "cli/run_profile.h"
 #include "inspect/read/read.h"
 #include "inspect/system/words.h"
@@ -93,7 +94,7 @@ static int take_on(const Candidate *chosen, const Candidates *candidates)
     profile_write(chosen, &text);
     setenv(setting_rows[SETTING_MIMIC].variable, text_string(&text), 1);
     text_free(&text);
-    profile_warn_of_gaps(chosen);
+    warn_of_gaps(chosen);
     return STATUS_FINE;
 }
 

@@ -3,11 +3,18 @@
 #define CLEAT_CLI_RUN_PROFILE_H
 
 #include "cli/run_choice.h"
+#include "core/profile.h"
 
 /* The driver accepts the result, whatever the report held. */
 void profile_write(const Candidate *model, Text *profile);
 
-/* With CLEAT_MIMIC set: asks the driver what it has become, and warns of each difference. */
-void profile_warn_of_gaps(const Candidate *model);
+/* The report's answer for a row, or NULL. */
+const Property *profile_answer(const Candidate *model, const ProfileRow *row);
+
+/* Appends the row's value. False if the report has nothing usable for it. */
+bool profile_spell(const Candidate *model, const ProfileRow *row, Text *value);
+
+/* Appends the words of a text or a list. */
+void profile_add_words(const Property *answer, const ProfileRow *row, Text *words);
 
 #endif

@@ -1,5 +1,6 @@
 /* cleat-compiler: answers the driver's requests, as abi/message.h describes, until it hangs up. */
 #include <errno.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <poll.h>
 #include <pthread.h>
@@ -10,6 +11,7 @@
 
 #include <llvm-c/ErrorHandling.h>
 
+#include "base/file.h"
 #include "compiler/front/job.h"
 
 enum {
@@ -23,6 +25,17 @@ static void end_with_fatal_error(const char *reason)
 {
     fprintf(stderr, "error: %s\n", reason);
     _exit(1);
+}
+
+/* If a build takes all memory, that build should fail, and the application live. */
+static void volunteer_for_oom_killer(void)
+{
+    static const char most[] = "1000";
+    int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+    if (score >= 0) {
+        file_write_descriptor(score, most, strlen(most));
+        close(score);
+    }
 }
 
 static void *serve(void *unused)
@@ -66,6 +79,8 @@ int main(void)
     if (pthread_create(&server, &deep_stack, serve, NULL) != 0 &&
         pthread_create(&server, NULL, serve, NULL) != 0)
         serve(NULL);
+
+    volunteer_for_oom_killer();
 
     /* With no events asked for, only a hang-up ends the wait. */
     struct pollfd driver = {.fd = COMPILER_SOCKET};

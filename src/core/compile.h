@@ -5,8 +5,6 @@
 
 #include "abi/message.h"
 
-enum { MAX_INPUT_BYTES = 256 << 20 }; /* of one source, SPIR-V module or program binary */
-
 typedef struct Outcome {
     Reply reply; /* a failure to reach the compiler is a failed reply, with the cause in its log */
     Text path;   /* of loadable code: a file that starts with the output; empty if there is none */

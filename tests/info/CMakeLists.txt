@@ -11,10 +11,11 @@ foreach(name clinfo live pastes)
 endforeach()
 
 # The target fuzz_reports builds the libFuzzer target with Clang, whatever builds the rest, and runs
-# it on the sample in every format.
+# it on the sample in every format, and on a report that the doctor saved.
 set(FUZZ_SECONDS 10 CACHE STRING "How long the target `fuzz` runs each fuzzer")
 file(GLOB_RECURSE fuzzed CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/inspect/*.c)
-list(APPEND fuzzed ${CMAKE_CURRENT_SOURCE_DIR}/fuzz_reader.c ${CMAKE_CURRENT_SOURCE_DIR}/invariants.c)
+list(APPEND fuzzed ${CMAKE_CURRENT_SOURCE_DIR}/fuzz_reader.c ${CMAKE_CURRENT_SOURCE_DIR}/invariants.c
+    ${PROJECT_SOURCE_DIR}/src/cli/run_profile.c ${PROJECT_SOURCE_DIR}/src/core/profile.c)
 add_custom_command(OUTPUT fuzz_reader DEPENDS ${fuzzed} cleat_base
     COMMAND clang-22 -O1 -g -D_GNU_SOURCE -DCLEAT_VERSION=\\\"${PROJECT_VERSION}\\\"
         -fsanitize=fuzzer,address,undefined
@@ -25,7 +26,9 @@ foreach(format human raw json amd)
 endforeach()
 add_custom_target(fuzz_reports COMMAND mkdir -p corpus ${seeds}
     COMMAND cleat_cli info --from ${sample} -l > corpus/list
-    COMMAND ./fuzz_reader corpus -max_total_time=${FUZZ_SECONDS} -timeout=5
+    COMMAND cp ${sample} ${PROJECT_SOURCE_DIR}/tests/mimic/report.txt
+        ${PROJECT_SOURCE_DIR}/tests/doctor/saved-format-1.json corpus
+    COMMAND ./fuzz_reader corpus -max_total_time=${FUZZ_SECONDS} -timeout=5 -print_final_stats=1
     DEPENDS fuzz_reader USES_TERMINAL)
 
 # Built like the rest too, so that it is linted and cannot go stale.

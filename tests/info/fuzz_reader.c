@@ -1,9 +1,10 @@
-/* The libFuzzer target of the report reader, and of the printers and the doctor's rules behind it.
- */
+/* The libFuzzer target of the report reader, and of the printers, the doctor's rules and the
+ * writer of profiles behind it. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cli/run_profile.h"
 #include "info/invariants.h"
 #include "inspect/doctor/patient.h"
 #include "inspect/doctor/verdict.h"
@@ -26,6 +27,28 @@ static void consult_doctor(const char *bytes, size_t count)
     reading_free(&reading);
 }
 
+/* The driver must accept the profile of any device in any report. */
+static void mimic_each_device(const char *bytes, size_t count)
+{
+    Reading reading = {0};
+    read_report_bytes(bytes, count, &reading);
+    FOR_EACH (platform, &reading.report.platforms) {
+        FOR_EACH (device, &platform->devices) {
+            Text text = {0};
+            Text reason = {0};
+            Profile profile;
+            profile_write(&(Candidate){.platform = platform, .device = device}, &text);
+            if (!profile_parse(text_string(&text), &profile, &reason)) {
+                fprintf(stderr, "%s in\n%s", text_string(&reason), text_string(&text));
+                abort();
+            }
+            profile_free(&profile);
+            text_free(&text);
+        }
+    }
+    reading_free(&reading);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *broken = find_broken_invariant((const char *)data, size);
@@ -34,5 +57,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         abort();
     }
     consult_doctor((const char *)data, size);
+    mimic_each_device((const char *)data, size);
     return 0;
 }

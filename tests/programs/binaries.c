@@ -1,5 +1,6 @@
 /* Program binaries through the API, including those that earlier releases wrote. */
 #include <glob.h>
+#include <sys/mman.h>
 
 #include "base/file.h"
 #include "programs/workbench.h"
@@ -77,6 +78,21 @@ static void object_comes_back_linkable(void **state)
     clReleaseProgram(whole);
 }
 
+/* The memory cannot be read, so the size alone must decide. */
+static void huge_inputs_are_refused_unread(void **state)
+{
+    (void)state;
+    Text huge = {.length = (256 << 20) + 1};
+    huge.data = mmap(NULL, huge.length, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    assert_ptr_not_equal(huge.data, MAP_FAILED);
+    load(&huge, CL_INVALID_BINARY);
+    assert_true(last_sentence_has("larger than the limit of 256 MiB"));
+    assert_not_created(clCreateProgramWithSource(fixture.context, 1, (const char **)&huge.data,
+                                                 &huge.length, &status),
+                       CL_OUT_OF_RESOURCES, "larger than the limit of 256 MiB");
+    munmap(huge.data, huge.length);
+}
+
 static void check_sample(cl_program program)
 {
     struct {
@@ -125,6 +141,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(executable_comes_back_whole),
         cmocka_unit_test(object_comes_back_linkable),
+        cmocka_unit_test(huge_inputs_are_refused_unread),
         cmocka_unit_test(stored_binaries_still_run),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);

@@ -90,6 +90,15 @@ class Keys(Runs):
         os.utime(self.folder / "compiler", (1, 1))
         self.expect(7, 1)
 
+    def test_running_compiler_is_not_taken_for_its_replacement(self):
+        """The second build of the first run is the old compiler's, so the next run repeats it."""
+        upgrade = self.write("upgrade", (self.folder / "compiler").read_text() + "# newer\n")
+        upgrade.chmod(0o700)
+        self.use_compiler(f'mv "{upgrade}" "$0"; exec "{COMPILER}"')
+        self.assertEqual(self.run_with("#define VALUE 6", "#define VALUE 7"), "6\n7")
+        self.starts()
+        self.expect(7, 1)
+
     def test_header_edited_in_place(self):
         self.write("b/value.h", '#include "inner.h"')
         inner = self.write("b/inner.h", "#define VALUE 1")
@@ -172,6 +181,27 @@ class Folder(Runs):
         self.cache.chmod(0o700)
         for entry in self.entries():
             entry.chmod(0o666)
+        self.expect(7, 1)
+
+    def test_cache_is_private_whatever_the_umask(self):
+        self.expect(7, 1, options="-g", before=lambda: os.umask(0))
+        made = [self.cache, *self.cache.rglob("*")]
+        self.assertEqual(len(made), 6)  # with a tally, two entries, and the source in its folder
+        self.assertEqual([path for path in made if path.stat().st_mode & 0o077], [])
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can give files away")
+    def test_what_another_user_owns_is_not_loaded(self):
+        self.expect(7, 1)
+        for entry in self.entries():
+            os.chown(entry, 12345, -1)
+        self.expect(7, 1)
+        os.chown(self.cache, 12345, -1)
+        self.expect(7, 1)
+
+    def test_links_are_not_followed(self):
+        self.expect(7, 1)
+        for entry in self.entries():
+            entry.symlink_to(entry.rename(self.folder / entry.name))
         self.expect(7, 1)
 
     def test_open_parent_folder_is_still_warm(self):

@@ -35,6 +35,15 @@ class Cc(Command):
         result = self.cc("k.cl")
         self.assertEqual(result.stdout + result.stderr, "")
 
+    def test_each_limit_has_a_quick_error(self):
+        with open(self.folder / "huge.h", "w") as huge:
+            huge.truncate((256 << 20) + 1)
+        self.assertIn("huge.h': it is larger than the limit of 256 MiB",
+                      self.cc("-", given='#include "huge.h"', status=1).stderr)
+        table = "constant char table[1L << 40] = {1}; kernel void k(global int *y) {*y = table[*y];}"
+        self.assertIn("with 'table', the program's constants pass the limit of 256 MiB",
+                      self.cc("-", given=table, status=1, CLEAT_COMPILE_TIMEOUT="20").stderr)
+
     def test_error_has_file_line_and_column(self):
         self.assertIn("k.cl:2:74: error:", self.cleat("cc", "k.cl", status=1).stderr)
 

@@ -71,6 +71,18 @@ class PortableTarget : public TargetInfo
     }
 };
 
+/* Clang prints the message after "cannot open file". */
+struct TooLarge : std::error_category {
+    const char *name() const noexcept override
+    {
+        return "size";
+    }
+    std::string message(int mebibytes) const override
+    {
+        return "it is larger than the limit of " + std::to_string(mebibytes) + " MiB";
+    }
+};
+
 /* The disk, telling the job's witness what Clang found there. */
 class WitnessedDisk : public vfs::ProxyFileSystem
 {
@@ -102,6 +114,9 @@ class WitnessedDisk : public vfs::ProxyFileSystem
         auto found = (*file)->status();
         if (!found || !found->isRegularFile())
             return file;
+        static const TooLarge too_large;
+        if (found->getSize() > job.file_limit)
+            return std::error_code(static_cast<int>(job.file_limit >> 20), too_large);
         auto content = (*file)->getBuffer(path, -1, true, /*IsVolatile=*/true);
         if (!content)
             return content.getError();

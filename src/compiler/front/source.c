@@ -172,6 +172,7 @@ LLVMModuleRef module_from_source(Job *job)
         .directory = request->directory,
         .headers = headers.items,
         .header_count = headers.count,
+        .file_limit = MAX_INPUT_BYTES,
         .arguments = (const char *const *)arguments.items,
         .argument_count = arguments.count,
         .for_checks = (request->flags & BUILD_LINE_TABLES) != 0,

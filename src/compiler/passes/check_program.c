@@ -1,8 +1,10 @@
-/* Rejects what the target could not compile: undefined symbols, recursion, calls through pointers
- * and inline assembly. Machine code is made at a kernel's first launch, too late for a build log.
- */
+/* Rejects what the target could not compile: undefined symbols, recursion, calls through pointers,
+ * inline assembly and huge constants. Machine code is made at a kernel's first launch, too late for
+ * a build log. */
+#include <llvm-c/Target.h>
 #include <string.h>
 
+#include "abi/message.h"
 #include "compiler/bridge/module.h"
 #include "compiler/passes/link_builtins.h"
 #include "compiler/passes/passes.h"
@@ -94,6 +96,26 @@ static void check_calls(LLVMValueRef function, bool allows_assembly, Text *error
     }
 }
 
+/* One line of source can ask for gigabytes, and all of them would be written into the code. */
+static void check_constants(LLVMModuleRef module, Text *errors)
+{
+    uint64_t room = MAX_INPUT_BYTES;
+    FOR_VARIABLES (variable, module) {
+        if (LLVMIsDeclaration(variable) || !LLVMIsGlobalConstant(variable))
+            continue;
+        uint64_t bytes =
+            LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(variable));
+        if (bytes > room) {
+            text_add(errors, "error: with ");
+            quote(variable, errors);
+            text_format(errors, ", the program's constants pass the limit of %d MiB\n",
+                        MAX_INPUT_BYTES >> 20);
+            return;
+        }
+        room -= bytes;
+    }
+}
+
 bool check_program(LLVMModuleRef module, bool allows_assembly, Text *log)
 {
     size_t clean_length = log->length;
@@ -107,6 +129,7 @@ bool check_program(LLVMModuleRef module, bool allows_assembly, Text *log)
     }
     FOR_VARIABLES (variable, module)
         check_references(references_find(&references, variable), log);
+    check_constants(module, log);
     array_free(&path);
     references_free(&references);
     return log->length == clean_length;

@@ -3,9 +3,10 @@
 set(FUZZ_SECONDS 10 CACHE STRING "How long the target `fuzz` runs each fuzzer")
 add_custom_target(fuzz)
 add_dependencies(fuzz fuzz_reports)
-set(fuzzers binary cache_entry message options profile spirv)
-set(parts base/array base/digest base/file base/text base/wire abi/features abi/kernel abi/message
-    core/binary core/build_options core/cache_entry core/profile core/profile_features core/spirv)
+set(fuzzers binary cache_entry message options profile spirv spirv_rewrite)
+set(parts base/allocate base/array base/digest base/file base/text base/wire abi/features abi/kernel abi/message
+    core/binary core/build_options core/cache_entry core/profile core/profile_features core/spirv
+    compiler/spirv/composites compiler/spirv/pointers compiler/spirv/rewrite compiler/spirv/rewriter)
 set(clang clang-22 -std=c11 -O1 -g -D_GNU_SOURCE "-DCLEAT_VERSION=\"${PROJECT_VERSION}\""
     -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/tests -fsanitize=fuzzer,address,undefined
     -fno-sanitize-recover=all)
@@ -24,6 +25,8 @@ set(seed_options echo -D A=1 "-I'a b'" -w -cl-std=CL2.0 -cl-nv-verbose -create-l
 set(seed_profile $<TARGET_FILE:cleat_cli> run --mimic ${PROJECT_SOURCE_DIR}/tests/mimic/report.txt:2
     -- printenv CLEAT_MIMIC)
 set(seed_spirv spirv-as ${CMAKE_CURRENT_SOURCE_DIR}/../constants.spvasm -o -)
+set(seed_spirv_rewrite sed s/@POINTER_BITS@/64/ ${PROJECT_SOURCE_DIR}/tests/language/programs/spirv.spvasm
+    | spirv-as - -o -)
 
 foreach(fuzzer ${fuzzers})
     set(source ${CMAKE_CURRENT_SOURCE_DIR}/${fuzzer}.c)
