@@ -60,6 +60,12 @@ static const Pair prerequisites[] = {
     {"__opencl_c_integer_dot_product_input_4x8bit", "cl_khr_integer_dot_product"},
 };
 
+static bool has_any(const Profile *profile, uint32_t query)
+{
+    const ProfileValue *value = profile_value(profile, query);
+    return value != NULL && value->numbers[0] != 0;
+}
+
 bool profile_has_language(const Profile *profile, uint32_t version)
 {
     char word[32];
@@ -73,9 +79,14 @@ bool profile_has_language(const Profile *profile, uint32_t version)
     /* OpenCL C 3.0 does not bring 2.0 with it. */
     if (version <= language && (version != 200 || language < 300))
         return true;
+    /* A device must have its own version, even if clinfo's JSON has lost that from the list. */
+    if (version >= 300 && version <= device)
+        return true;
     if (profile_value(profile, CL_DEVICE_OPENCL_C_ALL_VERSIONS) != NULL)
         return profile_has_word(profile, CL_DEVICE_OPENCL_C_ALL_VERSIONS, word);
-    return device >= 300 && version >= 300 && version <= device;
+    /* These are the parts of OpenCL C 2.0 that others leave out. */
+    return version == 200 && device >= 300 && has_any(profile, CL_DEVICE_MAX_PIPE_ARGS) &&
+           has_any(profile, CL_DEVICE_MAX_ON_DEVICE_QUEUES);
 }
 
 static bool has_extension(const Profile *profile, const char *name)

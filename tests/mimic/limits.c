@@ -299,6 +299,19 @@ static void new_device_reads_older_spirv_only(void **state)
                        CL_INVALID_VALUE, "CL_DEVICE_IL_VERSION lacks SPIR-V 1.2");
 }
 
+/* For a run with --check, which keeps the stray store from happening. */
+static void overrun_then_too_large_a_group(void **state)
+{
+    (void)state;
+    cl_kernel kernel = build_kernel(store_one, NULL);
+    cl_mem out = make_buffer(sizeof(cl_int), NULL);
+    set_argument(kernel, 0, out);
+    assert_ok(launch_group(kernel, 2, 1, 1));
+    assert_int_equal(launch_group(kernel, 129, 1, 1), CL_INVALID_WORK_GROUP_SIZE);
+    assert_ok(clReleaseMemObject(out));
+    assert_ok(clReleaseKernel(kernel));
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest small[] = {
@@ -317,6 +330,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(new_device_aligns_pitches),
         cmocka_unit_test(new_device_reads_older_spirv_only),
     };
+    const struct CMUnitTest checked[] = {cmocka_unit_test(overrun_then_too_large_a_group)};
+    if (argc == 2 && strcmp(argv[1], "overrun") == 0)
+        return cmocka_run_group_tests(checked, fixture_open, fixture_close);
     if (argc == 2 && strcmp(argv[1], "Core") == 0)
         return cmocka_run_group_tests(old, fixture_open, fixture_close);
     if (argc == 2 && strcmp(argv[1], "3060") == 0)

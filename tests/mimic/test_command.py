@@ -2,12 +2,14 @@
 import json
 import os
 import pathlib
+import re
 import shutil
 import subprocess
 import tempfile
 import unittest
 
 CLEAT = pathlib.Path(os.environ["BUILD_DIR"]) / "bin/cleat"
+LIMITS = CLEAT.parents[1] / "tests/mimic/limits"
 REPORT = pathlib.Path(__file__).with_name("report.txt")
 
 
@@ -59,6 +61,27 @@ class Mimic(unittest.TestCase):
                 self.assertEqual(device["CL_DEVICE_IMAGE2D_MAX_HEIGHT"], 1024)
                 self.assertNotIn("fp64", device["CL_DEVICE_EXTENSIONS"])
 
+    def test_languages_follow_from_what_the_profile_has(self):
+        for lines, newer in [
+            ("CL_DEVICE_OPENCL_C_ALL_VERSIONS=1.0", ["3.0"]),
+            ("CL_DEVICE_MAX_PIPE_ARGS=16\nCL_DEVICE_MAX_ON_DEVICE_QUEUES=0", ["3.0"]),
+            ("CL_DEVICE_MAX_PIPE_ARGS=16\nCL_DEVICE_MAX_ON_DEVICE_QUEUES=1", ["2.0", "3.0"]),
+        ]:
+            profile = f"CL_DEVICE_NAME=a\nCL_DEVICE_VERSION=OpenCL 3.0 a\n{lines}"
+            done = cleat("run", "--", CLEAT, "info", env={**os.environ, "CLEAT_MIMIC": profile})
+            self.assertEqual(re.findall(r"OpenCL C +0x\w+ \((\d\.\d)", done.stdout),
+                             ["1.0", "1.1", "1.2", *newer])
+
+    def test_it_combines_with_checking(self):
+        plain = look("--mimic", REPORT)[0]
+        checked = look("--check", "--mimic", REPORT)[0]
+        self.assertEqual(checked["CL_DEVICE_NAME"], plain["CL_DEVICE_NAME"])
+        self.assertNotEqual(checked["CL_DRIVER_VERSION"], plain["CL_DRIVER_VERSION"])
+        done = cleat("run", "--check", "--mimic", REPORT, "--", LIMITS, "overrun")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("PASSED", done.stderr)
+        self.assertRegex(done.stderr, r"(?s)line 1.*CL_DEVICE_MAX_WORK_GROUP_SIZE is 128")
+
     def test_what_cleat_cannot_supply_is_named(self):
         _, said = look("--mimic", f"{REPORT}:210")
         self.assertIn("cannot supply them: cl_khr_gl_sharing cl_pebble_skip\n", said)
@@ -82,8 +105,7 @@ class Mimic(unittest.TestCase):
         self.assertEqual(len(versions), 3)
 
     def test_a_refusal_reaches_standard_error(self):
-        program = CLEAT.parents[1] / "tests/mimic/limits"
-        done = cleat("run", "--mimic", REPORT, "--", program)
+        done = cleat("run", "--mimic", REPORT, "--", LIMITS)
         self.assertIn(
             "cleat: CL_INVALID_WORK_GROUP_SIZE: kernel 'k' has 129 work-items in a group, but "
             "CL_DEVICE_MAX_WORK_GROUP_SIZE is 128 on Pebble 210 (mimicked by Cleat)\n",

@@ -5,8 +5,12 @@ add_custom_target(fuzz)
 add_dependencies(fuzz fuzz_reports)
 set(fuzzers binary cache_entry message options profile spirv spirv_rewrite)
 set(parts base/allocate base/array base/digest base/file base/text base/wire abi/features abi/kernel abi/message
-    core/binary core/build_options core/cache_entry core/profile core/profile_features core/spirv
-    compiler/spirv/composites compiler/spirv/pointers compiler/spirv/rewrite compiler/spirv/rewriter)
+    core/binary core/build_options core/cache_entry core/profile core/profile_features core/spirv)
+file(GLOB rewrites CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
+    ${PROJECT_SOURCE_DIR}/src/compiler/spirv/*.c)
+list(FILTER rewrites EXCLUDE REGEX translate) # the only one that needs LLVM
+list(TRANSFORM rewrites REPLACE "\\.c$" "")
+list(APPEND parts ${rewrites})
 set(clang clang-22 -std=c11 -O1 -g -D_GNU_SOURCE "-DCLEAT_VERSION=\"${PROJECT_VERSION}\""
     -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/tests -fsanitize=fuzzer,address,undefined
     -fno-sanitize-recover=all)
@@ -19,7 +23,7 @@ foreach(part ${parts})
     list(APPEND objects ${object})
 endforeach()
 
-# Well-formed inputs to start from. The rest have formats so small that a fuzzer finds them.
+# Well-formed inputs to start from. The other fuzzers make their own.
 set(seed_binary sh -c "tail -c +9 '${CMAKE_CURRENT_SOURCE_DIR}/../stored/0.1-64.bin' | head -c -16")
 set(seed_options echo -D A=1 "-I'a b'" -w -cl-std=CL2.0 -cl-nv-verbose -create-library)
 set(seed_profile $<TARGET_FILE:cleat_cli> run --mimic ${PROJECT_SOURCE_DIR}/tests/mimic/report.txt:2
