@@ -77,6 +77,15 @@ bool device_offers(const Device *device, const char *name)
     return name == NULL || target_offers(&device->target, name);
 }
 
+const char *spirv_capability_needs(cl_uint number)
+{
+    for (size_t row = 0; row < COUNT_OF(capabilities); row++) {
+        if (capabilities[row].number == number)
+            return capabilities[row].needs;
+    }
+    return NULL;
+}
+
 static bool all_offer(const Query *query, const Feature *feature, Device *const *devices,
                       cl_uint count)
 {

@@ -12,6 +12,9 @@ cl_int answer_extension_versions(const Query *query, Device *const *devices, cl_
 /* Whether a device has the extension or feature. NULL names what every device has. */
 bool device_offers(const Device *device, const char *name);
 
+/* The extension or feature that brings a SPIR-V capability. NULL if none is needed or known. */
+const char *spirv_capability_needs(cl_uint number);
+
 /* Answers a device's query about OpenCL C or SPIR-V, and refuses any other. */
 cl_int answer_language_query(const Query *query, const Device *device);
 

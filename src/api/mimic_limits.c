@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "api/extensions.h"
 #include "base/setting.h"
 #include "core/memory.h"
 #include "core/refuse.h"
@@ -342,6 +343,28 @@ bool mimic_admits_build(Request *request, const char *options, Text *log)
         return true;
     log_sentence(log, "error", &sentence);
     return false;
+}
+
+/* A module starts with its capabilities. Work-group functions need Groups too, so a device may have
+ * that one without sub-groups. */
+bool mimic_admits_spirv(Bytes module, Text *log)
+{
+    enum { HEADER_WORDS = 5, OP_CAPABILITY = 2 << 16 | 17, CAPABILITY_GROUPS = 18 };
+    WireReader reader = {.rest = module};
+    for (int word = 0; word < HEADER_WORDS; word++)
+        wire_get_u32(&reader);
+    while (is_mimicking() && wire_get_u32(&reader) == OP_CAPABILITY) {
+        uint32_t capability = wire_get_u32(&reader);
+        const char *needs = spirv_capability_needs(capability);
+        if (capability == CAPABILITY_GROUPS || device_offers(mimic.device, needs))
+            continue;
+        Text sentence = {0};
+        text_format(&sentence, "SPIR-V capability %u needs %s, which %s lacks", capability, needs,
+                    name());
+        log_sentence(log, "error", &sentence);
+        return false;
+    }
+    return true;
 }
 
 void mimic_explain_build(Build *build)

@@ -31,6 +31,9 @@ cl_int mimic_refuse_memory(Context *context, size_t size);
  * would refuse the options. */
 bool mimic_admits_build(Request *request, const char *options, Text *log);
 
+/* The same for the capabilities of a valid SPIR-V module. */
+bool mimic_admits_spirv(Bytes module, Text *log);
+
 /* Adds a note for each feature that the log of a failed build names and the device lacks. */
 void mimic_explain_build(Build *build);
 

@@ -42,6 +42,8 @@ static cl_int translate_il(const Order *order, Build *build, Request *request)
 {
     SpecConstants constants = {0};
     Bytes module = text_bytes(&order->program->spirv);
+    if (!mimic_admits_spirv(module, &build->log))
+        return CL_SUCCESS;
     cl_int status = CL_OUT_OF_HOST_MEMORY;
     request->kind = REQUEST_IL;
     request->translator = spirv_translator();

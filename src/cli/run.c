@@ -127,8 +127,8 @@ static int expose_device(Machine *machine, const char *pattern)
     return status == STATUS_FINE ? expose_only(&machine->loader, choice.library) : status;
 }
 
-/* `pattern` is NULL for Cleat's own devices. */
-static int prepare_environment(const char *program, const char *pattern)
+/* `pattern` is NULL for Cleat's own devices, and `report` unless one is to be mimicked. */
+static int prepare_environment(const char *program, const char *pattern, const char *report)
 {
     Machine machine = {0};
     set_layer(&machine.pool, NULL);
@@ -136,6 +136,8 @@ static int prepare_environment(const char *program, const char *pattern)
     int status = pattern != NULL ? expose_device(&machine, pattern) : expose_cleat(&machine);
     if (status == STATUS_FINE)
         status = lend_loader(&machine);
+    if (status == STATUS_FINE && report != NULL)
+        status = prepare_mimic(report, machine.program.is_foreign && machine.program.bits == 32);
     machine_free(&machine);
     return status;
 }
@@ -186,9 +188,7 @@ static int run(int argc, char **argv)
     if (optind == argc)
         return command_misused(&command_run, "name the program to run");
 
-    int status = prepare_environment(argv[optind], pattern);
-    if (status == STATUS_FINE && report != NULL)
-        status = prepare_mimic(report);
+    int status = prepare_environment(argv[optind], pattern, report);
     if (status != STATUS_FINE)
         return status;
     if (!checks_are_wanted(&checks))

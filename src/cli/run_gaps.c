@@ -109,17 +109,21 @@ static void compare(const Candidate *model, const Candidate *stand_in)
     text_free(&list);
 }
 
-void warn_of_gaps(const Candidate *model)
+void warn_of_gaps(const Candidate *model, bool is_32_bit)
 {
     char *driver = installation_path("libcleat.so");
     Probe probe = {.driver = driver, .child.time_limit_ms = TIME_LIMIT_MS};
     probes_run(&probe, 1);
-    const Platform *platform = probe.report.platforms.items;
-    if (probe.report.platforms.count > 0 && platform->devices.count > 0)
+    Platform *platform = probe.report.platforms.items;
+    if (probe.report.platforms.count > 0 && platform->devices.count > 0) {
+        /* This process can load only the driver of its own width. */
+        if (is_32_bit)
+            property_set_number(&platform->devices.items->properties, "CL_DEVICE_ADDRESS_BITS", 32);
         compare(model, &(Candidate){.platform = platform, .device = platform->devices.items});
-    else
+    } else {
         command_fail(&command_run, STATUS_FINE,
                      "warning: %s does not answer, so what it leaves out is not known", driver);
+    }
     probe_free(&probe);
     free(driver);
 }

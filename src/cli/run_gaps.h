@@ -4,7 +4,8 @@
 
 #include "cli/run_choice.h"
 
-/* With CLEAT_MIMIC set: asks the driver what it has become, and warns of each difference. */
-void warn_of_gaps(const Candidate *model);
+/* With CLEAT_MIMIC set: asks the driver what it has become, and warns of each difference.
+ * `is_32_bit` is true of the program that will run. */
+void warn_of_gaps(const Candidate *model, bool is_32_bit);
 
 #endif

@@ -81,7 +81,7 @@ static int refuse_pattern(const Candidates *candidates, const char *name, const 
     return STATUS_USAGE;
 }
 
-static int take_on(const Candidate *chosen, const Candidates *candidates)
+static int take_on(const Candidate *chosen, const Candidates *candidates, bool is_32_bit)
 {
     Text text = {0};
     candidate_describe(chosen, &text);
@@ -94,11 +94,12 @@ static int take_on(const Candidate *chosen, const Candidates *candidates)
     profile_write(chosen, &text);
     setenv(setting_rows[SETTING_MIMIC].variable, text_string(&text), 1);
     text_free(&text);
-    warn_of_gaps(chosen);
+    warn_of_gaps(chosen, is_32_bit);
     return STATUS_FINE;
 }
 
-static int mimic_in_report(Pool *pool, const Report *report, const char *name, const char *pattern)
+static int mimic_in_report(Pool *pool, const Report *report, const char *name, const char *pattern,
+                           bool is_32_bit)
 {
     Candidates candidates = list_candidates(pool, report);
     const Candidate *chosen = choose(pool, &candidates, pattern);
@@ -107,13 +108,13 @@ static int mimic_in_report(Pool *pool, const Report *report, const char *name, c
         command_fail(&command_run, status,
                      "%s describes no device to mimic; 'cleat doctor --from' may say why", name);
     else
-        status = chosen != NULL ? take_on(chosen, &candidates)
+        status = chosen != NULL ? take_on(chosen, &candidates, is_32_bit)
                                 : refuse_pattern(&candidates, name, pattern);
     array_free(&candidates);
     return status;
 }
 
-int prepare_mimic(const char *argument)
+int prepare_mimic(const char *argument, bool is_32_bit)
 {
     Pool pool = {0};
     Reading reading = {0};
@@ -121,7 +122,7 @@ int prepare_mimic(const char *argument)
     const char *path = split_argument(&pool, argument, &pattern);
     const char *name = same(path, "-") ? "standard input" : path;
     int status = read_report_file(path, &reading)
-                     ? mimic_in_report(&pool, &reading.report, name, pattern)
+                     ? mimic_in_report(&pool, &reading.report, name, pattern, is_32_bit)
                      : command_fail(&command_run, STATUS_USAGE, "cannot read %s: %s", name,
                                     text_string(&reading.error));
     reading_free(&reading);

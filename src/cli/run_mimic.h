@@ -2,8 +2,10 @@
 #ifndef CLEAT_CLI_RUN_MIMIC_H
 #define CLEAT_CLI_RUN_MIMIC_H
 
+#include <stdbool.h>
+
 /* Takes REPORT[:DEVICE], sets CLEAT_MIMIC, and says on standard error what the stand-in lacks.
  * Returns a status. */
-int prepare_mimic(const char *argument);
+int prepare_mimic(const char *argument, bool is_32_bit);
 
 #endif

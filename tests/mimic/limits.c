@@ -294,6 +294,13 @@ static void new_device_reads_older_spirv_only(void **state)
     uint32_t module[] = {0x07230203, 0x10100, 0, 1, 0, 0x20011, 6, 0x3000E, 2, 2};
     assert_ok(
         clReleaseProgram(clCreateProgramWithIL(fixture.context, module, sizeof module, NULL)));
+
+    uint32_t halves[] = {0x07230203, 0x10000, 0, 1, 0, 0x20011, 6, 0x20011, 9, 0x3000E, 2, 2};
+    cl_program program = clCreateProgramWithIL(fixture.context, halves, sizeof halves, NULL);
+    assert_refused(clBuildProgram(program, 0, NULL, NULL, NULL, NULL), CL_BUILD_PROGRAM_FAILURE,
+                   "capability 9 needs cl_khr_fp16");
+    assert_ok(clReleaseProgram(program));
+
     module[1] = 0x10200;
     assert_not_created(clCreateProgramWithIL(fixture.context, module, sizeof module, &status),
                        CL_INVALID_VALUE, "CL_DEVICE_IL_VERSION lacks SPIR-V 1.2");

@@ -97,7 +97,7 @@ static void check_sample(cl_program program)
 {
     struct {
         cl_char first;
-        cl_long second;
+        _Alignas(8) cl_long second; /* as in OpenCL C, though i386 aligns it to 4 */
     } pair = {7, 9};
     cl_int pixels[] = {0, 400000};
     cl_mem image =

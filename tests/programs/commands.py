@@ -40,8 +40,8 @@ class Cc(Command):
             huge.truncate((256 << 20) + 1)
         self.assertIn("huge.h': it is larger than the limit of 256 MiB",
                       self.cc("-", given='#include "huge.h"', status=1).stderr)
-        table = "constant char table[1L << 40] = {1}; kernel void k(global int *y) {*y = table[*y];}"
-        self.assertIn("with 'table', the program's constants pass the limit of 256 MiB",
+        table = "constant char big[1L << 40] = {1}; kernel void k(global int *y) { *y = big[*y]; }"
+        self.assertIn("with 'big', the program's constants pass the limit of 256 MiB",
                       self.cc("-", given=table, status=1, CLEAT_COMPILE_TIMEOUT="20").stderr)
 
     def test_error_has_file_line_and_column(self):

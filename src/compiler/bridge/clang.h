@@ -28,7 +28,7 @@ typedef struct ClangJob {
     const char *directory;    /* where relative paths start */
     const ClangFile *headers; /* of two with one name, the first counts */
     size_t header_count;
-    size_t file_limit; /* in bytes, for each file that is read from the disk */
+    size_t file_limit;            /* in bytes, for each file that is read from the disk */
     const char *const *arguments; /* as for `clang -cc1` */
     size_t argument_count;
     bool for_checks; /* each access through a cast pointer claims its type's alignment */

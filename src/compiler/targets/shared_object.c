@@ -19,7 +19,8 @@ static const struct {
     const char *prefix;
     const char *library; /* NULL if it is there already */
 } providers[] = {
-    {"cleat_", NULL},  {"_GLOBAL_OFFSET_TABLE_", NULL}, {"mem", NULL}, {"__", "libgcc_s.so.1"},
+    {"cleat_", NULL},         {"_GLOBAL_OFFSET_TABLE_", NULL}, {"mem", NULL},
+    {"__tls_get_addr", NULL}, {"___tls_get_addr", NULL},       {"__", "libgcc_s.so.1"},
     {"", "libm.so.6"},
 };
 
