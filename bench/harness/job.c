@@ -78,9 +78,9 @@ double job_bytes(const Job *job, bool outputs)
     return bytes;
 }
 
-size_t scaled_side(size_t base, unsigned scale, unsigned dims, size_t step)
+size_t scaled_side(size_t base, double scale, unsigned dims, size_t step)
 {
-    return (size_t)lround(base * pow(scale, 1.0 / dims) / step) * step;
+    return (size_t)lround(fmax(1, base * pow(scale, 1.0 / dims) / step)) * step;
 }
 
 void job_fail(Job *job, const char *format, ...)

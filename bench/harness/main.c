@@ -10,8 +10,8 @@
 enum { MAX_SCALE = 4096 };
 
 static const char usage[] =
-    "usage: yardstick [--device cpu|gpu] [--set main|extra] [--only NAME] [--scale N]\n"
-    "                 [--verify | --list | --latency | --peak]";
+    "usage: yardstick [--device cpu|gpu] [--set main|extra] [--only NAME] [--scale N|1/N]\n"
+    "                 [--verify | --quick | --list | --latency | --peak]";
 
 static const struct {
     const char *name;
@@ -35,13 +35,14 @@ static cl_device_type parse_device(const char *text)
     die("--device takes cpu or gpu");
 }
 
-static unsigned parse_scale(const char *text)
+static double parse_scale(const char *text)
 {
     char *end;
-    long scale = strtol(text, &end, 10);
+    bool is_fraction = strncmp(text, "1/", 2) == 0;
+    long scale = strtol(is_fraction ? text + 2 : text, &end, 10);
     if (*end || scale < 1 || scale > MAX_SCALE)
-        die("--scale takes a whole number from 1 to %d", MAX_SCALE);
-    return (unsigned)scale;
+        die("--scale takes a whole number from 1 to %d, or 1/ and such a number", MAX_SCALE);
+    return is_fraction ? 1.0 / scale : scale;
 }
 
 static const Workload *const *find_set(const char *name)
@@ -67,8 +68,9 @@ static const Workload *const *find_workload(const char *name)
 
 static Options parse_options(char **argv)
 {
-    Options options = {.mode = SUITE,
-                       .suite = {main_workloads, CL_DEVICE_TYPE_CPU, .scale = 1, .timed = true}};
+    Options options = {
+        .mode = SUITE,
+        .suite = {main_workloads, CL_DEVICE_TYPE_CPU, .scale = 1, .effort = TIME_FULLY}};
     for (const char *flag; (flag = *++argv);) {
         if (strcmp(flag, "--list") == 0) {
             options.mode = LIST;
@@ -87,7 +89,9 @@ static Options parse_options(char **argv)
         } else if (strcmp(flag, "--set") == 0 && argv[1]) {
             options.suite.workloads = find_set(*++argv);
         } else if (strcmp(flag, "--verify") == 0) {
-            options.suite.timed = false;
+            options.suite.effort = VERIFY_ONLY;
+        } else if (strcmp(flag, "--quick") == 0) {
+            options.suite.effort = TIME_QUICKLY;
         } else if (strcmp(flag, "--cold-probe") == 0 && argv[1]) { /* internal to --latency */
             options.mode = COLD_PROBE;
             options.nonce = strtoull(*++argv, NULL, 10);

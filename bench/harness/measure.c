@@ -1,6 +1,7 @@
 /* Times and verifies one workload. */
 #include "measure.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -41,15 +42,16 @@ static bool time_cold(Job *job, const Device *device, const char *source, Timing
     return ok;
 }
 
-static bool time_steady(Job *job, const Device *device, unsigned passes, Timing *timing)
+static bool time_steady(Job *job, const Device *device, unsigned passes, Effort effort,
+                        Timing *timing)
 {
-    for (double start = now_ms(); now_ms() - start < WARM_UP_MS;)
+    for (double start = now_ms(); effort == TIME_FULLY && now_ms() - start < WARM_UP_MS;)
         if (!job_run(job, device, passes))
             return false;
 
     double samples[MAX_RUNS], total = 0;
     unsigned runs = 0;
-    while (runs < MIN_RUNS || (runs < MAX_RUNS && total < TIMING_MS)) {
+    while ((effort == TIME_FULLY && runs < MIN_RUNS) || (runs < MAX_RUNS && total < TIMING_MS)) {
         double start = now_ms();
         if (!job_run(job, device, passes))
             return false;
@@ -91,21 +93,22 @@ static void report(const Workload *workload, const Device *device, const Job *jo
     fflush(stdout);
 }
 
-bool measure(const Device *device, const Workload *workload, unsigned scale, bool timed)
+bool measure(const Device *device, const Workload *workload, double scale, Effort effort)
 {
-    unsigned repeats = (scale + workload->max_scale - 1) / workload->max_scale;
+    unsigned repeats = (unsigned)ceil(scale / workload->max_scale);
     unsigned passes = workload->passes * repeats;
     Job job = {0};
     random_reset();
-    workload->setup(&job, scale / repeats);
+    workload->setup(&job, scale < 1 ? scale : floor(scale / repeats));
 
     /* Verified again after timing: an implementation may switch to other code once it is hot. */
     Timing timing = {0};
     bool ok = job_upload(&job, device) && job_poison(&job, device) &&
               time_cold(&job, device, find_source(workload->name), &timing) &&
               verify(&job, device, workload) &&
-              (!timed || time_steady(&job, device, passes, &timing)) && job_poison(&job, device) &&
-              job_run(&job, device, 1) && verify(&job, device, workload);
+              (effort == VERIFY_ONLY || time_steady(&job, device, passes, effort, &timing)) &&
+              (effort == TIME_QUICKLY || (job_poison(&job, device) && job_run(&job, device, 1) &&
+                                          verify(&job, device, workload)));
     clFinish(device->queue);
 
     if (ok)

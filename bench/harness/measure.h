@@ -5,8 +5,11 @@
 #include "device.h"
 #include "workload.h"
 
+/* A quick timing has no warm-up, and may rest on one run. */
+typedef enum { VERIFY_ONLY, TIME_QUICKLY, TIME_FULLY } Effort;
+
 /* Prints the workload's JSON line and returns whether it passed. */
-bool measure(const Device *device, const Workload *workload, unsigned scale, bool timed);
+bool measure(const Device *device, const Workload *workload, double scale, Effort effort);
 
 void report_failure(const Workload *workload, const char *reason);
 

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "device.h"
+#include "measure.h"
 #include "workload.h"
 
 /* A workload or probe that takes longer than this is taken to have hung. */
@@ -14,8 +15,8 @@ enum { TIMEOUT_SECONDS = 180 };
 typedef struct {
     const Workload *const *workloads; /* ends with NULL */
     cl_device_type type;
-    unsigned scale;
-    bool timed; /* if not, results are only verified */
+    double scale;
+    Effort effort;
 } Suite;
 
 /* suite.c */

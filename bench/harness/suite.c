@@ -28,7 +28,7 @@ static _Noreturn void work(Progress *progress, const Suite *suite)
     start_compiler(&device);
     for (; *progress->next; progress->next++) {
         alarm(TIMEOUT_SECONDS);
-        progress->failures += !measure(&device, *progress->next, suite->scale, suite->timed);
+        progress->failures += !measure(&device, *progress->next, suite->scale, suite->effort);
     }
     device_close(&device);
     exit(0);

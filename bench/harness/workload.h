@@ -16,7 +16,7 @@ typedef struct {
     const char *name;   /* the source is kernels/NAME.cl */
     unsigned passes;    /* how often one timed run issues the launches, at scale 1 */
     unsigned max_scale; /* bounds memory use: a larger --scale adds passes instead of data */
-    void (*setup)(Job *job, unsigned scale);
+    void (*setup)(Job *job, double scale);
     void (*check)(Job *job);
 } Workload;
 
@@ -74,7 +74,7 @@ void job_launch(Job *job, const char *kernel, Range range, const Arg *args);
 void job_count_flops(Job *job, double flops);
 
 /* The side, a multiple of `step`, of a `dims`-dimensional problem with `scale` times the work. */
-size_t scaled_side(size_t base, unsigned scale, unsigned dims, size_t step);
+size_t scaled_side(size_t base, double scale, unsigned dims, size_t step);
 
 /* Marks the job as failed; the first message is kept. */
 void job_fail(Job *job, const char *format, ...) __attribute__((format(printf, 2, 3)));

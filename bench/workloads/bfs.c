@@ -10,10 +10,10 @@ enum { UNSEEN = -1, LEVEL = 3 };
 static size_t vertices;
 static int32_t *edge_start, *edges, *levels, *parents;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
     static const int32_t mix[] = {UNSEEN, UNSEEN, LEVEL - 2, LEVEL - 1, LEVEL};
-    vertices = 600011 * (size_t)scale;
+    vertices = scaled_side(600011, scale, 1, 1);
     edge_start = job_input(job, (vertices + 1) * sizeof *edge_start);
     levels = job_input(job, vertices * sizeof *levels);
     for (size_t v = 0; v < vertices; v++) {

@@ -9,9 +9,9 @@ enum { GROUP = 256, BLOCK = 2 * GROUP };
 static size_t blocks;
 static uint32_t *in, *out;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    blocks = 768 * (size_t)scale;
+    blocks = scaled_side(768, scale, 1, 1);
     in = job_input(job, blocks * BLOCK * sizeof *in);
     out = job_output(job, blocks * BLOCK * sizeof *out);
     for (size_t i = 0; i < blocks * BLOCK; i++)

@@ -6,9 +6,9 @@ static const float rate = 0.03f, volatility = 0.35f;
 static size_t n;
 static float *spot, *strike, *years, *call, *put;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    n = 2000003 * (size_t)scale;
+    n = scaled_side(2000003, scale, 1, 1);
     spot = job_random_floats(job, n, 20, 100);
     strike = job_random_floats(job, n, 20, 100);
     years = job_random_floats(job, n, 0.25f, 5);

@@ -6,7 +6,7 @@ enum { RADIUS = 3, SIDE = 2 * RADIUS + 1 };
 static size_t width, height;
 static float *in, *weights, *out;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
     width = scaled_side(1283, scale, 2, 1);
     height = scaled_side(962, scale, 2, 1);

@@ -15,9 +15,9 @@ static uint8_t *random_letters(Job *job, size_t count)
     return letters;
 }
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    n = 60013 * (size_t)scale;
+    n = scaled_side(60013, scale, 1, 1);
     words = random_letters(job, n * MAX_LENGTH);
     query = random_letters(job, QUERY_LENGTH);
     lengths = job_input(job, n * sizeof *lengths);

@@ -10,9 +10,9 @@ static const double ulps_per_pass = 20;
 static size_t transforms;
 static float *in, *out;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    transforms = 2048 * (size_t)scale;
+    transforms = scaled_side(2048, scale, 1, 1);
     in = job_random_signed(job, 2 * POINTS * transforms, 0.25f, 1);
     out = job_output(job, 2 * POINTS * transforms * sizeof *out);
     job_launch(job, "fft", RANGE1(transforms * POINTS / 2, POINTS / 2), ARGS(MEM(in), MEM(out)));

@@ -7,9 +7,9 @@ static size_t n;
 static uint8_t *data;
 static uint32_t *bins;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    n = 16000003 * (size_t)scale;
+    n = scaled_side(16000003, scale, 1, 1);
     data = job_input(job, n);
     bins = job_output(job, BINS * sizeof *bins);
     for (size_t i = 0; i < n; i++) { /* the mean of two bytes: mid-tones are the most common */

@@ -7,9 +7,9 @@ static size_t n;
 static float *points, *centres;
 static int32_t *nearest;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    n = 150001 * (size_t)scale;
+    n = scaled_side(150001, scale, 1, 1);
     points = job_random_floats(job, FEATURES * n, 0, 1);
     centres = job_random_floats(job, FEATURES * CLUSTERS, 0, 1);
     nearest = job_output(job, n * sizeof *nearest);

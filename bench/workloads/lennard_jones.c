@@ -20,9 +20,9 @@ static int32_t random_neighbour(size_t atom)
     return (int32_t)other;
 }
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    atoms = 50003 * (size_t)scale;
+    atoms = scaled_side(50003, scale, 1, 1);
     positions = job_input(job, 4 * atoms * sizeof *positions);
     neighbours = job_input(job, NEIGHBOURS * atoms * sizeof *neighbours);
     for (size_t i = 0; i < atoms; i++) {

@@ -7,7 +7,7 @@ static size_t width, height;
 static float left, top, pitch;
 static int32_t *counts;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
     width = scaled_side(1000, scale, 2, 1);
     height = scaled_side(750, scale, 2, 1);

@@ -9,9 +9,9 @@ static size_t paths;
 static uint32_t *seeds;
 static float *payoffs;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    paths = 65536 * (size_t)scale;
+    paths = scaled_side(65536, scale, 1, 1);
     seeds = job_input(job, paths * sizeof *seeds);
     for (size_t path = 0; path < paths; path++)
         seeds[path] = random_u32() | 1;

@@ -6,7 +6,7 @@ static const float softening = 0.01f;
 static size_t n;
 static float *bodies, *acceleration;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
     n = scaled_side(6144, scale, 2, 256);
     bodies = job_random_floats(job, 4 * n, 0.5f, 4);

@@ -8,9 +8,9 @@ static const float dt = 0.03f, drag = 0.2f;
 static size_t n;
 static float *position, *velocity, *new_position, *new_velocity;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    n = 300007 * (size_t)scale;
+    n = scaled_side(300007, scale, 1, 1);
     position = job_random_signed(job, 4 * n, 0.1f, 1);
     velocity = job_random_signed(job, 4 * n, 0.1f, 1);
     new_position = job_output(job, 4 * n * sizeof *new_position);

@@ -6,9 +6,9 @@ enum { GROUP = 128, FIRST_BIT = 8, DIGITS = 16 };
 static size_t groups;
 static uint32_t *in, *out;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    groups = 6000 * (size_t)scale;
+    groups = scaled_side(6000, scale, 1, 1);
     in = job_input(job, groups * GROUP * sizeof *in);
     out = job_output(job, groups * GROUP * sizeof *out);
     for (size_t i = 0; i < groups * GROUP; i++)

@@ -16,7 +16,7 @@ static int width, height;
 static Sphere *spheres;
 static float *image;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
     width = (int)scaled_side(1000, scale, 2, 1);
     height = (int)scaled_side(750, scale, 2, 1);

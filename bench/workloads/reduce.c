@@ -6,9 +6,9 @@ enum { GROUP = 256, BLOCK = 2 * GROUP, TREE_DEPTH = 9 };
 static size_t n, groups;
 static float *in, *sums;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    n = 3000017 * (size_t)scale;
+    n = scaled_side(3000017, scale, 1, 1);
     groups = (n + BLOCK - 1) / BLOCK;
     in = job_random_floats(job, n, 0.5f, 1.5f);
     sums = job_output(job, groups * sizeof *sums);

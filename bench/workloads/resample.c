@@ -8,7 +8,7 @@ static size_t image_width, image_height, width, height;
 static uint8_t *image;
 static float *out;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
     image_width = scaled_side(800, scale, 2, 1);
     image_height = scaled_side(600, scale, 2, 1);

@@ -4,9 +4,9 @@
 static size_t n;
 static float a, *x, *y, *z;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    n = 8000003 * (size_t)scale;
+    n = scaled_side(8000003, scale, 1, 1);
     a = random_float(1.5f, 2.5f);
     x = job_random_signed(job, n, 0.25f, 1);
     y = job_random_signed(job, n, 0.25f, 1);

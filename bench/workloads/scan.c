@@ -6,9 +6,9 @@ enum { GROUP = 256, BLOCK = 2 * GROUP };
 static size_t blocks;
 static uint32_t *in, *out, *totals;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    blocks = 3072 * (size_t)scale;
+    blocks = scaled_side(3072, scale, 1, 1);
     in = job_input(job, blocks * BLOCK * sizeof *in);
     out = job_output(job, blocks * BLOCK * sizeof *out);
     totals = job_output(job, blocks * sizeof *totals);

@@ -17,17 +17,17 @@ static void setup(Job *job, const char *kernel, size_t side, size_t block)
     job_count_flops(job, 2.0 * n * n * n);
 }
 
-static void setup_tiled(Job *job, unsigned scale)
+static void setup_tiled(Job *job, double scale)
 {
     setup(job, "sgemm_tiled", scaled_side(528, scale, 3, TILE), 1);
 }
 
-static void setup_naive(Job *job, unsigned scale)
+static void setup_naive(Job *job, double scale)
 {
     setup(job, "sgemm_naive", scaled_side(408, scale, 3, 8), 1);
 }
 
-static void setup_blocked(Job *job, unsigned scale)
+static void setup_blocked(Job *job, double scale)
 {
     setup(job, "sgemm_blocked", scaled_side(704, scale, 3, TILE * BLOCK), BLOCK);
 }

@@ -27,10 +27,10 @@ static void derive_constants(void)
     }
 }
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
     derive_constants();
-    n = 200003 * (size_t)scale;
+    n = scaled_side(200003, scale, 1, 1);
     messages = job_input(job, 16 * n * sizeof *messages);
     digests = job_output(job, 8 * n * sizeof *digests);
     for (size_t i = 0; i < 16 * n; i++)

@@ -8,7 +8,7 @@ enum { CHANNELS = 4 };
 static size_t width, height;
 static uint8_t *in, *out;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
     width = scaled_side(1920, scale, 2, 32);
     height = scaled_side(1080, scale, 2, 4);

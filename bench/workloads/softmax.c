@@ -6,9 +6,9 @@ enum { GROUP = 128, COLUMNS = 1000, ADDITIONS = 8 + 7 }; /* within a work-item, 
 static size_t rows;
 static float *in, *out;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    rows = 3001 * (size_t)scale;
+    rows = scaled_side(3001, scale, 1, 1);
     in = job_random_floats(job, rows * COLUMNS, -4, 4);
     out = job_output(job, rows * COLUMNS * sizeof *out);
     job_launch(job, "softmax", RANGE1(rows * GROUP, GROUP),

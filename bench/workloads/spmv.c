@@ -21,9 +21,9 @@ static int32_t random_column(size_t row)
     return (row + rows - BAND / 2 + random_below(BAND)) % rows;
 }
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
-    rows = 300007 * (size_t)scale;
+    rows = scaled_side(300007, scale, 1, 1);
     row_start = job_input(job, (rows + 1) * sizeof *row_start);
     for (size_t row = 0; row < rows; row++)
         row_start[row + 1] = row_start[row] + random_row_length();

@@ -6,7 +6,7 @@ static const float rate = 0.2f;
 static size_t width, height;
 static float *in, *out;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
     width = scaled_side(3000, scale, 2, 1);
     height = scaled_side(2002, scale, 2, 1);

@@ -4,7 +4,7 @@
 static size_t width, height;
 static float *in, *out;
 
-static void setup(Job *job, unsigned scale)
+static void setup(Job *job, double scale)
 {
     width = scaled_side(3000, scale, 2, 8);
     height = scaled_side(2008, scale, 2, 8);

@@ -81,9 +81,11 @@ static void place_group(const CpuLaunch *launch, uint64_t group, uint64_t origin
 {
     for (int axis = 0; axis < 3; axis++) {
         uint64_t count = launch->group_count[axis];
-        uint64_t start = (group < count ? group : group % count) * launch->local_size[axis];
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a range that runs is not empty */
+        uint64_t beyond = group < count ? 0 : group / count;
+        uint64_t start = (group - beyond * count) * launch->local_size[axis];
         uint64_t left = launch->global_size[axis] - start;
-        group = group < count ? 0 : group / count;
+        group = beyond;
         origin[axis] = launch->global_offset[axis] + start;
         sides[axis] = left < launch->local_size[axis] ? left : launch->local_size[axis];
     }
@@ -94,7 +96,6 @@ void inspection_locate(const Inspection *inspection, uint64_t group, uint32_t it
     uint64_t sides[3];
     place_group(inspection->launch, group, id, sides);
     for (int axis = 0; axis < 3; axis++) {
-        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a group is never empty */
         id[axis] += item % sides[axis];
         item /= sides[axis];
     }
