@@ -14,7 +14,7 @@
 #include "compiler/check/checker.h"
 #include "compiler/spmd/checks.h"
 
-enum { LARGEST_SHADOW = 128, WRITES_NO_PROGRAM_MEMORY = 3 << 2 /* LLVM's inaccessiblemem */ };
+enum { LARGEST_SHADOW = 128 };
 
 typedef struct Hook {
     const char *name;
@@ -22,7 +22,8 @@ typedef struct Hook {
     bool answers;
 } Hook;
 
-static const Hook fault_hook = {"check.fault", offsetof(CheckHooks, fault), false};
+static const Hook fault_hook = {CHECK_REPORTS_FAULT, offsetof(CheckHooks, fault), false};
+static const Hook unwritten_hook = {CHECK_REPORTS_UNWRITTEN, offsetof(CheckHooks, fault), false};
 static const Hook ask_hook = {"check.ask", offsetof(CheckHooks, ask), true};
 static const Hook note_hook = {"check.note", offsetof(CheckHooks, note), false};
 static const Hook pass_hook = {"check.pass", offsetof(CheckHooks, pass), false};
@@ -35,7 +36,7 @@ static void define_hook(LLVMValueRef function, const Hook *hook)
     for (size_t index = 0; index < COUNT_OF(attributes); index++)
         ir_add_attribute(function, LLVMAttributeFunctionIndex, attributes[index], 0);
     if (!hook->answers)
-        ir_add_attribute(function, LLVMAttributeFunctionIndex, "memory", WRITES_NO_PROGRAM_MEMORY);
+        keep_from_program_memory(function);
     LLVMSetLinkage(function, LLVMInternalLinkage);
 
     LLVMContextRef context = LLVMGetValueContext(function);
@@ -114,13 +115,13 @@ static LLVMValueRef wide_offset(const Check *check)
     return LLVMBuildIntCast2(builder, check->offset, integer_type(builder, 64), true, "");
 }
 
-static void build_fault(const Check *check)
+static void build_fault(const Check *check, const Hook *hook)
 {
     const Checker *checker = check->checker;
     bool has_third = (check->mark.traits & CHECK_IMAGE) != 0;
     LLVMValueRef operands[8] = {checker->hooks, check->site, check->object, wide_offset(check),
                                 has_third ? check->mark.value : build_i32(checker->builder, 0)};
-    call_with_id(checker, &fault_hook, operands, COUNT_OF(operands));
+    call_with_id(checker, hook, operands, COUNT_OF(operands));
 }
 
 /* The weights keep the second arm out of the vectorizer's cost model. */
@@ -141,11 +142,11 @@ static Fork begin_test(LLVMBuilderRef builder, LLVMValueRef passes)
 }
 
 /* LLVM threads this result's branch back to the test. */
-static LLVMValueRef end_test(const Check *check, Fork *fork)
+static LLVMValueRef end_test(const Check *check, Fork *fork, const Hook *hook)
 {
     LLVMTypeRef flag = integer_type(fork->builder, 1);
     fork_else(fork);
-    build_fault(check);
+    build_fault(check, hook);
     fork_end(fork);
     return fork_value(fork, LLVMConstAllOnes(flag), LLVMConstNull(flag));
 }
@@ -153,7 +154,7 @@ static LLVMValueRef end_test(const Check *check, Fork *fork)
 static LLVMValueRef build_test(const Check *check, LLVMValueRef passes)
 {
     Fork fork = begin_test(check->checker->builder, passes);
-    return end_test(check, &fork);
+    return end_test(check, &fork, &fault_hook);
 }
 
 static void use_shadow_of_local(const Check *check)
@@ -178,8 +179,8 @@ static void use_shadow_of_local(const Check *check)
         LLVMValueRef all = build_get_part(builder, shadow, 0);
         for (unsigned part = 1; part < part_count(type); part++)
             all = LLVMBuildAnd(builder, all, build_get_part(builder, shadow, part), "");
-        build_test(check,
-                   LLVMBuildICmp(builder, LLVMIntEQ, all, LLVMConstAllOnes(LLVMTypeOf(all)), ""));
+        Fork fork = begin_test(builder, LLVMBuildICmp(builder, LLVMIntEQ, all, LLVMConstAllOnes(LLVMTypeOf(all)), ""));
+end_test(check, &fork, &unwritten_hook);
     }
     if (mark.traits & CHECK_WRITES)
         build_store(builder, LLVMConstAllOnes(type), address, unit);
@@ -206,7 +207,7 @@ static LLVMValueRef test_access(const Check *check)
         use_shadow_of_local(check);
     if (finds_races(checker) && (check->spaces & ~(1U << CHECK_IN_PRIVATE)) != 0)
         note_for_races(check);
-    return end_test(check, &fork);
+    return end_test(check, &fork, &fault_hook);
 }
 
 /* The driver knows where buffers lie, but only the code knows where its variables and its local

@@ -4,11 +4,35 @@
 
 #include "compiler/spmd/shape.h"
 
+/* The functions that report a failed check. The second is for a read of unwritten local memory. */
+#define CHECK_REPORTS_FAULT "check.fault"
+#define CHECK_REPORTS_UNWRITTEN "check.unwritten"
+
 /* Each work-item calls this after a barrier, only so that a divergent one can be reported. */
 #define CHECK_COUNTS_BARRIER "check.count"
 
-/* Drops that call wherever a group's work-items are sure to come together. In `shapes`, whatever
+/* A call that does nothing, before a loop that runs only if a check may fail. */
+#define CHECK_STARTS_CAREFUL_LOOP "check.careful"
+
+/* Says that a function returns, and touches no memory that the kernel can. */
+void keep_from_program_memory(LLVMValueRef function);
+
+bool is_fault_call(LLVMValueRef instruction);
+
+/* True of a block that runs only after a check has failed, and of one that branches to such. */
+bool reports_fault(const Graph *graph, int node);
+bool ends_with_check(const Graph *graph, int node);
+
+/* True of a block whose speed does not matter to a correct kernel. */
+bool is_for_faults(const Graph *graph, int node);
+
+/* Drops the counts wherever a group's work-items are sure to come together. In `shapes`, whatever
  * differs between packets must be per_row. They are stale afterwards. */
 void drop_counts_of_uniform_barriers(const Shapes *shapes);
+
+/* ---- checked_loops.c ---- */
+
+/* The function must be in GRAPH_FORM. False if it is unchanged. */
+bool hoist_checks_from_loops(LLVMValueRef item);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "compiler/spmd/checks.h"
 #include "compiler/spmd/walk.h"
 
 enum { LOOP_LENGTH = 16, DEEPEST_LOOP = 4, SELDOM = 100, RARE_DEPTH = 8 };
@@ -36,6 +37,8 @@ static bool seldom_goes_to(LLVMValueRef branch, LLVMBasicBlockRef target)
 
 bool is_rare(const Graph *graph, int node)
 {
+    if (is_for_faults(graph, node))
+        return true;
     for (int steps = 0; node > 0 && steps < RARE_DEPTH; steps++) {
         const Node *source = &graph->nodes[node];
         if (LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(source->block))) == NULL &&
@@ -49,6 +52,8 @@ bool is_rare(const Graph *graph, int node)
 
 double weight_of(const Graph *graph, int node)
 {
+    if (is_for_faults(graph, node))
+        return 0;
     double weight = is_rare(graph, node) ? 1.0 / SELDOM : 1;
     for (int depth = 0; depth < graph->nodes[node].depth && depth < DEEPEST_LOOP; depth++)
         weight *= LOOP_LENGTH;
@@ -163,6 +168,8 @@ static Cost node_cost(const Shapes *shapes, int node, VectorUnit unit)
     const Stop *stop = &shapes->schedule.stops[node];
     /* A branch on data is often mispredicted, which masks avoid. */
     Cost cost = stop->divergent_branch ? (Cost){2, 4} : (Cost){0.5, 0.5};
+    if (ends_with_check(&shapes->graph, node))
+        cost.scalar = 0.5;
     FOR_INSTRUCTIONS (instruction, source->block) {
         Cost one = instruction_cost(shapes, instruction, unit, source->depth > 0);
         cost.scalar += one.scalar;

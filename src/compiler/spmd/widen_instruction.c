@@ -304,7 +304,10 @@ static LLVMValueRef all_rows(Widener *widener, LLVMValueRef call)
         all =
             LLVMBuildAnd(widener->builder, vector_of(widener, LLVMGetOperand(call, 0), 0), all, "");
     widener->row = 0;
-    return build_all(widener->builder, LLVMBuildFreeze(widener->builder, all, ""));
+    all = LLVMBuildFreeze(widener->builder, all, "");
+    if (widener->rows == 1) /* idle lanes have no say */
+        all = LLVMBuildOr(widener->builder, all, LLVMBuildNot(widener->builder, widener->mask, ""), "");
+    return build_all(widener->builder, all);
 }
 
 /* Memory, divisions and other operations that need a lane to be on. */

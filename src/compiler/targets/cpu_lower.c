@@ -8,6 +8,7 @@
 #include "abi/service.h"
 #include "compiler/bridge/rewrite.h"
 #include "compiler/spmd/build.h"
+#include "compiler/spmd/checks.h"
 
 static LLVMValueRef call_host(LLVMBuilderRef builder, LLVMValueRef call)
 {
@@ -85,6 +86,10 @@ static void lower(LLVMBuilderRef builder, LLVMValueRef instruction, CpuLevel lev
         ir_replace(instruction, reciprocal_root(builder, LLVMGetOperand(instruction, 0), level));
     else if (is_call_to(instruction, PRIMITIVE_SERVICE) || is_call_to(instruction, PRIMITIVE_YIELD))
         ir_replace(instruction, call_host(builder, instruction));
+    else if (is_call_to(instruction, PRIMITIVE_ALL)) /* of one work-item */
+        ir_replace(instruction, LLVMGetOperand(instruction, 0));
+    else if (is_call_to(instruction, CHECK_STARTS_CAREFUL_LOOP))
+        LLVMInstructionEraseFromParent(instruction);
     else if (ir_opcode(instruction) == LLVMFence && is_within_group(instruction))
         LLVMSetAtomicSingleThread(instruction, true);
     else if (address != NULL && space_of(address) == IR_LOCAL && LLVMIsAtomic(instruction))

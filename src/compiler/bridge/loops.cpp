@@ -1,0 +1,137 @@
+/* Scalar evolution and cloning, for the passes written in C. */
+#include "compiler/bridge/loops.h"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+
+using namespace llvm;
+
+struct Evolution {
+    explicit Evolution(Function &function)
+        : functions(function.getParent()->getTargetTriple()), library(functions),
+          assumptions(function), dominators(function), loops(dominators),
+          values(function, library, assumptions, dominators, loops)
+    {
+    }
+
+    TargetLibraryInfoImpl functions;
+    TargetLibraryInfo library;
+    AssumptionCache assumptions;
+    DominatorTree dominators;
+    LoopInfo loops;
+    ScalarEvolution values;
+};
+
+Evolution *evolution_create(LLVMValueRef function)
+{
+    return new Evolution(*unwrap<Function>(function));
+}
+
+void evolution_free(Evolution *evolution)
+{
+    delete evolution;
+}
+
+static Value *fits_in_int(IRBuilder<> &builder, Value *number)
+{
+    return builder.CreateICmpULT(builder.CreateAdd(number, builder.getInt64(1ULL << 31)),
+                                 builder.getInt64(1ULL << 32));
+}
+
+/* Both ends pass, and the counter cannot wrap round between them. */
+static Value *bound_counter(ScalarEvolution &values, const Loop &loop, CmpInst::Predicate predicate,
+                            const SCEV *left, const SCEV *bound)
+{
+    const auto *counter = dyn_cast<SCEVAddRecExpr>(left);
+    const SCEV *steps = values.getSymbolicMaxBackedgeTakenCount(&loop);
+    if ((predicate != CmpInst::ICMP_ULT && predicate != CmpInst::ICMP_ULE) || counter == nullptr ||
+        counter->getLoop() != &loop || !counter->isAffine() || isa<SCEVCouldNotCompute>(steps) ||
+        !values.isLoopInvariant(bound, &loop) || values.getTypeSizeInBits(steps->getType()) > 64 ||
+        !(left->getType()->isIntegerTy(32) || left->getType()->isIntegerTy(64)))
+        return nullptr;
+    Instruction *place = loop.getLoopPreheader()->getTerminator();
+    SCEVExpander expander(values, "");
+    const SCEV *parts[] = {counter->getStart(), counter->getStepRecurrence(values), steps, bound};
+    if (!all_of(parts, [&](const SCEV *part) { return expander.isSafeToExpandAt(part, place); }))
+        return nullptr;
+    expander.disableCanonicalMode();
+    auto expand = [&](const SCEV *part) { return expander.expandCodeFor(part, nullptr, place); };
+
+    IRBuilder<> builder(place);
+    Value *first = expand(parts[0]);
+    Value *step = builder.CreateSExt(expand(parts[1]), builder.getInt64Ty());
+    Value *count = builder.CreateZExt(expand(steps), builder.getInt64Ty());
+    Value *limit = expand(bound);
+    Value *span = builder.CreateMul(step, count);
+    Value *last = builder.CreateAdd(first, builder.CreateTrunc(span, first->getType()));
+    return builder.CreateAnd({builder.CreateICmpULT(count, builder.getInt64(1ULL << 31)),
+                              fits_in_int(builder, step), fits_in_int(builder, span),
+                              builder.CreateIsNotNeg(limit),
+                              builder.CreateICmp(predicate, first, limit),
+                              builder.CreateICmp(predicate, last, limit)});
+}
+
+LLVMValueRef build_loop_guarantee(Evolution *evolution, LLVMValueRef branch, unsigned successor)
+{
+    auto *choice = unwrap<BranchInst>(branch);
+    const Loop *loop = evolution->loops.getLoopFor(choice->getParent());
+    if (loop == nullptr || loop->getLoopPreheader() == nullptr)
+        return nullptr;
+    Value *condition = choice->getCondition();
+    if (loop->isLoopInvariant(condition)) {
+        IRBuilder<> builder(loop->getLoopPreheader()->getTerminator());
+        return wrap(successor == 0 ? condition : builder.CreateNot(condition));
+    }
+    auto *test = dyn_cast<ICmpInst>(condition);
+    if (test == nullptr || !test->getOperand(0)->getType()->isIntegerTy())
+        return nullptr;
+    ScalarEvolution &values = evolution->values;
+    const CmpInst::Predicate predicate =
+        successor == 0 ? test->getPredicate() : test->getInversePredicate();
+    const SCEV *left = values.getSCEV(test->getOperand(0));
+    const SCEV *right = values.getSCEV(test->getOperand(1));
+    if (values.isLoopInvariant(left, loop))
+        return wrap(
+            bound_counter(values, *loop, CmpInst::getSwappedPredicate(predicate), right, left));
+    return wrap(bound_counter(values, *loop, predicate, left, right));
+}
+
+static void feed_exits(BasicBlock *block, ValueToValueMapTy &copies)
+{
+    for (BasicBlock *exit : successors(block)) {
+        if (copies.count(exit) != 0)
+            continue;
+        for (PHINode &phi : exit->phis()) {
+            Value *input = phi.getIncomingValueForBlock(block);
+            Value *copy = copies.lookup(input);
+            phi.addIncoming(copy != nullptr ? copy : input, cast<BasicBlock>(copies[block]));
+        }
+    }
+}
+
+LLVMBasicBlockRef copy_loop(const LLVMBasicBlockRef *blocks, size_t count)
+{
+    ValueToValueMapTy copies;
+    SmallVector<BasicBlock *> made;
+    for (LLVMBasicBlockRef block : ArrayRef(blocks, count)) {
+        made.push_back(CloneBasicBlock(unwrap(block), copies, "", unwrap(block)->getParent()));
+        copies[unwrap(block)] = made.back();
+    }
+    remapInstructionsInBlocks(made, copies);
+    for (LLVMBasicBlockRef block : ArrayRef(blocks, count))
+        feed_exits(unwrap(block), copies);
+
+    LLVMContext &context = made.front()->getContext();
+    Metadata *wish = MDNode::get(context, MDString::get(context, "llvm.loop.unroll.disable"));
+    MDNode *identity = MDNode::getDistinct(context, {nullptr, wish});
+    identity->replaceOperandWith(0, identity);
+    for (BasicBlock *latch : predecessors(made.front()->getSingleSuccessor()))
+        if (latch != made.front())
+            latch->getTerminator()->setMetadata(LLVMContext::MD_loop, identity);
+    return wrap(made.front());
+}

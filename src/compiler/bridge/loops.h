@@ -1,0 +1,32 @@
+/* LLVM's knowledge of loops, and the copying of one. */
+#ifndef CLEAT_COMPILER_BRIDGE_LOOPS_H
+#define CLEAT_COMPILER_BRIDGE_LOOPS_H
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* How a function's values change from one iteration to the next. Its blocks must stay as they are.
+ */
+typedef struct Evolution Evolution;
+
+Evolution *evolution_create(LLVMValueRef function);
+void evolution_free(Evolution *evolution);
+
+/* An i1, built before the loop that holds `branch`. If it is true, the branch takes `successor` in
+ * every iteration. NULL unless the condition never changes, or bounds a counter without a sign. */
+LLVMValueRef build_loop_guarantee(Evolution *evolution, LLVMValueRef branch, unsigned successor);
+
+/* Copies a loop in LCSSA form, whose first block here is its preheader, and returns the copy of
+ * that. The copy leaves by the same exits, and will not be unrolled. */
+LLVMBasicBlockRef copy_loop(const LLVMBasicBlockRef *blocks, size_t count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
