@@ -37,6 +37,12 @@ void evolution_free(Evolution *evolution)
     delete evolution;
 }
 
+unsigned loop_length(Evolution *evolution, LLVMBasicBlockRef header)
+{
+    const Loop *loop = evolution->loops.getLoopFor(unwrap(header));
+    return loop != nullptr ? evolution->values.getSmallConstantTripCount(loop) : 0;
+}
+
 static Value *fits_in_int(IRBuilder<> &builder, Value *number)
 {
     return builder.CreateICmpULT(builder.CreateAdd(number, builder.getInt64(1ULL << 31)),
@@ -69,11 +75,10 @@ static Value *bound_counter(ScalarEvolution &values, const Loop &loop, CmpInst::
     Value *limit = expand(bound);
     Value *span = builder.CreateMul(step, count);
     Value *last = builder.CreateAdd(first, builder.CreateTrunc(span, first->getType()));
-    return builder.CreateAnd({builder.CreateICmpULT(count, builder.getInt64(1ULL << 31)),
-                              fits_in_int(builder, step), fits_in_int(builder, span),
-                              builder.CreateIsNotNeg(limit),
-                              builder.CreateICmp(predicate, first, limit),
-                              builder.CreateICmp(predicate, last, limit)});
+    return builder.CreateAnd(
+        {builder.CreateICmpULT(count, builder.getInt64(1ULL << 31)), fits_in_int(builder, step),
+         fits_in_int(builder, span), builder.CreateIsNotNeg(limit),
+         builder.CreateICmp(predicate, first, limit), builder.CreateICmp(predicate, last, limit)});
 }
 
 LLVMValueRef build_loop_guarantee(Evolution *evolution, LLVMValueRef branch, unsigned successor)

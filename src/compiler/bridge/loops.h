@@ -17,6 +17,9 @@ typedef struct Evolution Evolution;
 Evolution *evolution_create(LLVMValueRef function);
 void evolution_free(Evolution *evolution);
 
+/* How many times the loop runs; 0 unless that is a small constant. */
+unsigned loop_length(Evolution *evolution, LLVMBasicBlockRef header);
+
 /* An i1, built before the loop that holds `branch`. If it is true, the branch takes `successor` in
  * every iteration. NULL unless the condition never changes, or bounds a counter without a sign. */
 LLVMValueRef build_loop_guarantee(Evolution *evolution, LLVMValueRef branch, unsigned successor);

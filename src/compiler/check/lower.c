@@ -179,8 +179,9 @@ static void use_shadow_of_local(const Check *check)
         LLVMValueRef all = build_get_part(builder, shadow, 0);
         for (unsigned part = 1; part < part_count(type); part++)
             all = LLVMBuildAnd(builder, all, build_get_part(builder, shadow, part), "");
-        Fork fork = begin_test(builder, LLVMBuildICmp(builder, LLVMIntEQ, all, LLVMConstAllOnes(LLVMTypeOf(all)), ""));
-end_test(check, &fork, &unwritten_hook);
+        Fork fork = begin_test(
+            builder, LLVMBuildICmp(builder, LLVMIntEQ, all, LLVMConstAllOnes(LLVMTypeOf(all)), ""));
+        end_test(check, &fork, &unwritten_hook);
     }
     if (mark.traits & CHECK_WRITES)
         build_store(builder, LLVMConstAllOnes(type), address, unit);

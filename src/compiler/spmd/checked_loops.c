@@ -13,6 +13,9 @@
 #include "compiler/bridge/rewrite.h"
 #include "compiler/spmd/build.h"
 #include "compiler/spmd/checks.h"
+#include "compiler/spmd/loops.h"
+
+enum { SHORT_LOOP = 8, MOST_UNROLLED_CHECKS = 64 };
 
 typedef struct Check {
     LLVMValueRef branch;
@@ -34,7 +37,8 @@ static bool can_copy(const Graph *graph, int header, bool *stores)
         if (graph->nodes[node].loop != header)
             return false;
         FOR_INSTRUCTIONS (instruction, graph->nodes[node].block) {
-            if (!has_side_effects(instruction) || is_fault_call(instruction) || is_hint(instruction))
+            if (!has_side_effects(instruction) || is_fault_call(instruction) ||
+                is_hint(instruction))
                 continue;
             if (address_of(instruction) == NULL || LLVMGetVolatile(instruction))
                 return false;
@@ -69,7 +73,8 @@ static void add_check(CheckedLoop *loop, const Graph *graph, int node, Evolution
                    reports_fault(graph, successors[0]), NULL};
     check.shadow = shadow_tested_by(&check, graph->nodes[successors[!check.passing_side]].block);
     LLVMValueRef guarantee =
-        check.shadow != NULL ? NULL : build_loop_guarantee(evolution, check.branch, check.passing_side);
+        check.shadow != NULL ? NULL
+                             : build_loop_guarantee(evolution, check.branch, check.passing_side);
     if (guarantee != NULL)
         array_push(&loop->guarantees, guarantee);
     if (guarantee != NULL || check.shadow != NULL)
@@ -95,7 +100,8 @@ static CheckedLoop describe_loop(const Graph *graph, int header, Evolution *evol
     return loop;
 }
 
-/* Replaces the jump at the end of `block`. Since all lanes go one way, neither loop needs a mask. */
+/* Replaces the jump at the end of `block`. Since all lanes go one way, neither loop needs a mask.
+ */
 static void go_on_if_all(LLVMBasicBlockRef block, LLVMValueRef passes, LLVMBasicBlockRef careful)
 {
     LLVMValueRef jump = LLVMGetBasicBlockTerminator(block);
@@ -200,4 +206,34 @@ bool hoist_checks_from_loops(LLVMValueRef item)
     }
     array_free(&loops);
     return changed;
+}
+
+/* 0 unless the loop is innermost. */
+static unsigned count_checks(const Graph *graph, int header)
+{
+    unsigned count = 0;
+    for (int node = header; node < graph->nodes[header].end; node++) {
+        if (graph->nodes[node].loop != header)
+            return 0;
+        count += ends_with_check(graph, node);
+    }
+    return count;
+}
+
+bool unroll_short_checked_loops(LLVMValueRef item)
+{
+    Graph graph = graph_build(item);
+    Evolution *evolution = evolution_create(item);
+    bool any = false;
+    for (int node = 0; node < graph.count; node++) {
+        unsigned checks = graph_is_header(&graph, node) ? count_checks(&graph, node) : 0;
+        unsigned length = checks > 0 ? loop_length(evolution, graph.nodes[node].block) : 0;
+        if (length > 0 && length <= SHORT_LOOP && length * checks <= MOST_UNROLLED_CHECKS) {
+            ask_to_unroll(graph.nodes[graph.nodes[node].end - 1].block, 0);
+            any = true;
+        }
+    }
+    evolution_free(evolution);
+    graph_free(&graph);
+    return any;
 }

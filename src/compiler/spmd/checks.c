@@ -15,6 +15,19 @@ bool is_fault_call(LLVMValueRef instruction)
            is_call_to(instruction, CHECK_REPORTS_UNWRITTEN);
 }
 
+bool has_use_beside_checks(LLVMValueRef value)
+{
+    FOR_USES (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMValueRef callee = ir_callee(user);
+        if (LLVMIsACastInst(user) != NULL
+                ? has_use_beside_checks(user)
+                : callee == NULL || !ir_name_starts_with(callee, "check."))
+            return true;
+    }
+    return false;
+}
+
 static bool is_careful_call(LLVMValueRef instruction)
 {
     return is_call_to(instruction, CHECK_STARTS_CAREFUL_LOOP);

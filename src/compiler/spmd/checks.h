@@ -19,6 +19,9 @@ void keep_from_program_memory(LLVMValueRef function);
 
 bool is_fault_call(LLVMValueRef instruction);
 
+/* False of a value that is at most passed to the functions of checks, as each id is. */
+bool has_use_beside_checks(LLVMValueRef value);
+
 /* True of a block that runs only after a check has failed, and of one that branches to such. */
 bool reports_fault(const Graph *graph, int node);
 bool ends_with_check(const Graph *graph, int node);
@@ -32,7 +35,9 @@ void drop_counts_of_uniform_barriers(const Shapes *shapes);
 
 /* ---- checked_loops.c ---- */
 
-/* The function must be in GRAPH_FORM. False if it is unchanged. */
+/* For both, the function must be in GRAPH_FORM, and false means that it is unchanged. The first
+ * asks STAGE_CHECKS to unroll the short loops that only their checks make too large for that. */
+bool unroll_short_checked_loops(LLVMValueRef item);
 bool hoist_checks_from_loops(LLVMValueRef item);
 
 #endif

@@ -157,6 +157,8 @@ static Cost instruction_cost(const Shapes *shapes, LLVMValueRef instruction, Vec
         return (Cost){scalar, scalar * registers_of(shapes, instruction, unit)};
     bool locked = address_of(instruction) != NULL && space_of(address_of(instruction)) != IR_LOCAL;
     scalar = locked || opcode == LLVMCall ? 24 : 2;
+    if (is_call_to(instruction, PRIMITIVE_BARRIER)) /* it is no call for each lane */
+        return (Cost){scalar, scalar * shapes->packing.width};
     if (atomic_combines(shapes, instruction))
         return (Cost){scalar, scalar + 10};
     return (Cost){scalar, (scalar + each_lane_cost) * shapes->packing.width};
@@ -168,8 +170,9 @@ static Cost node_cost(const Shapes *shapes, int node, VectorUnit unit)
     const Stop *stop = &shapes->schedule.stops[node];
     /* A branch on data is often mispredicted, which masks avoid. */
     Cost cost = stop->divergent_branch ? (Cost){2, 4} : (Cost){0.5, 0.5};
+    /* A check is always predicted, and runs beside the work: this cancels its test and its arm. */
     if (ends_with_check(&shapes->graph, node))
-        cost.scalar = 0.5;
+        cost.scalar = -1.5;
     FOR_INSTRUCTIONS (instruction, source->block) {
         Cost one = instruction_cost(shapes, instruction, unit, source->depth > 0);
         cost.scalar += one.scalar;

@@ -19,8 +19,7 @@
 
 static const char *const pipelines[] = {
     [STAGE_TIDY] = "sroa,early-cse,simplifycfg,adce",
-    [STAGE_CHECKS] = COMBINE ",simplifycfg,loop-mssa(licm<no-allowspeculation>,loop-rotate),"
-       "loop-unroll<O3;no-partial;no-peeling;no-runtime;no-upperbound>,sroa,early-cse<memssa>,simplifycfg",
+    [STAGE_CHECKS] = COMBINE ",simplifycfg," LOOPS "," COMBINE ",simplifycfg",
     [STAGE_FOR_VECTORS] = COMBINE ",simplifycfg,load-store-vectorizer,infer-alignment,adce",
     [STAGE_FOR_SCALARS] = COMBINE ",simplifycfg,adce",
     [STAGE_AFTER_LAYOUT] = "early-cse," COMBINE,

@@ -7,7 +7,7 @@
 
 typedef enum Stage {
     STAGE_TIDY,         /* a quick clean-up after inlining */
-    STAGE_CHECKS, /* before checks are hoisted from loops; unrolls in spite of them */
+    STAGE_CHECKS,       /* before checks are hoisted from loops */
     STAGE_FOR_VECTORS,  /* an item function that is to be widened; splits explicit vectors */
     STAGE_FOR_SCALARS,  /* an item function that runs as it is */
     STAGE_AFTER_LAYOUT, /* after private arrays have moved */

@@ -247,13 +247,15 @@ static void make_item(Planner *planner)
 static void drop_needless_checks(Planner *planner)
 {
     if (is_called(LLVMGetGlobalParent(planner->item), CHECK_COUNTS_BARRIER)) {
-    Shapes *shapes = analyze_packing(planner, planner->item, 2, ROWS_ANYWHERE);
-    drop_counts_of_uniform_barriers(shapes);
-    shapes_free(shapes);
+        Shapes *shapes = analyze_packing(planner, planner->item, 2, ROWS_ANYWHERE);
+        drop_counts_of_uniform_barriers(shapes);
+        shapes_free(shapes);
     }
     if (planner->why_scalar != NULL)
         return;
     optimize_item(planner->item, STAGE_CHECKS, planner->request->machine);
+    for (int depth = 0; depth < 2 && unroll_short_checked_loops(planner->item); depth++)
+        optimize_item(planner->item, STAGE_CHECKS, planner->request->machine);
     if (hoist_checks_from_loops(planner->item))
         optimize_item(planner->item, STAGE_TIDY, planner->request->machine);
 }

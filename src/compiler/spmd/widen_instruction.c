@@ -306,7 +306,8 @@ static LLVMValueRef all_rows(Widener *widener, LLVMValueRef call)
     widener->row = 0;
     all = LLVMBuildFreeze(widener->builder, all, "");
     if (widener->rows == 1) /* idle lanes have no say */
-        all = LLVMBuildOr(widener->builder, all, LLVMBuildNot(widener->builder, widener->mask, ""), "");
+        all = LLVMBuildOr(widener->builder, all, LLVMBuildNot(widener->builder, widener->mask, ""),
+                          "");
     return build_all(widener->builder, all);
 }
 
