@@ -90,7 +90,7 @@ class WitnessedDisk : public vfs::ProxyFileSystem
     explicit WitnessedDisk(const ClangJob &watched)
         : ProxyFileSystem(vfs::createPhysicalFileSystem()), job(watched)
     {
-        (void)setCurrentWorkingDirectory(job.directory);
+        std::ignore = setCurrentWorkingDirectory(job.directory);
     }
 
     llvm::ErrorOr<vfs::Status> status(const Twine &path) override

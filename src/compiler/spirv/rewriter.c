@@ -57,9 +57,14 @@ void keep(Rewriter *rewriter, Instruction instruction)
     text_add_bytes(rewriter->section, instruction.words, instruction.count * sizeof(uint32_t));
 }
 
+/* A few words can describe a composite with billions of parts, so growth is bounded by the input.
+ */
 Id new_id(Rewriter *rewriter)
 {
-    if (rewriter->bound >= 2 * MAX_IDS)
+    enum { FREE_IDS = 1 << 17, IDS_PER_BYTE = 8 };
+    uint64_t allowed =
+        FREE_IDS + (uint64_t)rewriter->request->inputs.items[0].length * IDS_PER_BYTE;
+    if (rewriter->bound >= 2 * MAX_IDS || rewriter->bound - rewriter->old_bound > allowed)
         rewriter->fault = "it copies too large a composite";
     return rewriter->bound++;
 }
