@@ -223,6 +223,53 @@ static void private_tables_hold_what_was_last_written(void **state)
     release(kernel, in, out);
 }
 
+/* Only in the odd lanes does setting the lowest bit of ~l equal adding it. */
+static void high_bits_of_an_id_do_not_come_from_idle_lanes(void **state)
+{
+    (void)state;
+    enum { COUNT = 256, GROUP = 64, KEY = 13 };
+    cl_kernel kernel =
+        build_kernel("kernel void k(global const uint *in, global uint *out, int n) {"
+                     "    uint l = get_local_id(0);"
+                     "    if (l & 1) {"
+                     "        uint t = ~l | 1, u = t ^ n;"
+                     "        out[get_global_id(0)] = t * u + in[u >> 4 & 255]; } }",
+                     NULL);
+    cl_mem in = make_input();
+    cl_mem out = make_buffer(sizeof output, NULL);
+    run(kernel, in, out, KEY, (size_t[]){COUNT, 1, 1}, (size_t[]){GROUP, 1, 1});
+    for (cl_uint place = 1; place < COUNT; place += 2) {
+        cl_uint set = ~(place % GROUP) | 1;
+        cl_uint mixed = set ^ KEY;
+        assert_int_equal(output[place], set * mixed + input[mixed >> 4 & 255]);
+    }
+    release(kernel, in, out);
+}
+
+/* The two arguments are distinct buffers, but the first holds a pointer into the second. */
+static void a_cold_function_may_follow_a_pointer_into_an_argument(void **state)
+{
+    (void)state;
+    enum { COUNT = 64 };
+    cl_kernel kernel =
+        build_kernel("__attribute__((cold, pure)) uint peek(global uint *global *table, int i) {"
+                     "    return table[0][i]; }"
+                     "kernel void k(global uint *global *table, global uint *out, int unused) {"
+                     "    int i = get_global_id(0);"
+                     "    out[i] = peek(table, i) + i + 1;"
+                     "    out[i] = 3 * peek(table, i); }",
+                     "-cl-std=CL2.0");
+    void *shared = clSVMAlloc(fixture.context, CL_MEM_READ_WRITE, sizeof output, 0);
+    cl_mem out = clCreateBuffer(fixture.context, CL_MEM_USE_HOST_PTR, sizeof output, shared, NULL);
+    cl_mem table = make_buffer(sizeof shared, (const void *)&shared);
+    assert_ok(clEnqueueFillBuffer(fixture.queue, out, "", 1, 0, sizeof output, 0, NULL, NULL));
+    run(kernel, table, out, 0, (size_t[]){COUNT, 1, 1}, NULL);
+    for (cl_uint place = 0; place < COUNT; place++)
+        assert_int_equal(output[place], 3 * (place + 1));
+    release(kernel, table, out);
+    clSVMFree(fixture.context, shared);
+}
+
 /* The C ABI of i386 would align these to four bytes. */
 static void structures_have_opencl_layout(void **state)
 {
@@ -250,6 +297,8 @@ int main(void)
         cmocka_unit_test(a_shared_divisor_gives_exact_quotients),
         cmocka_unit_test(wide_overloads_agree_with_scalar_ones),
         cmocka_unit_test(private_tables_hold_what_was_last_written),
+        cmocka_unit_test(high_bits_of_an_id_do_not_come_from_idle_lanes),
+        cmocka_unit_test(a_cold_function_may_follow_a_pointer_into_an_argument),
         cmocka_unit_test(structures_have_opencl_layout),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);

@@ -13,6 +13,7 @@
 #include "compiler/bridge/analysis.h"
 #include "compiler/spmd/build.h"
 #include "compiler/spmd/debugger.h"
+#include "compiler/spmd/map.h"
 
 static const struct {
     const char *name;
@@ -325,18 +326,32 @@ static bool comes_from_image(LLVMValueRef item, LLVMValueRef value)
     return false;
 }
 
-bool makes_pointers(LLVMValueRef item)
+static bool function_makes_pointers(LLVMValueRef item, LLVMValueRef function, Map *seen)
 {
-    FOR_BLOCKS (block, item) {
+    if (map_get(seen, function) != NULL)
+        return false;
+    map_set(seen, function, function);
+    FOR_BLOCKS (block, function) {
         FOR_INSTRUCTIONS (instruction, block) {
             LLVMOpcode opcode = ir_opcode(instruction);
             if ((opcode == LLVMLoad || opcode == LLVMIntToPtr) &&
                 is_pointer(ir_scalar_type(LLVMTypeOf(instruction))) &&
                 !comes_from_image(item, instruction))
                 return true;
+            if (ir_callee(instruction) != NULL &&
+                function_makes_pointers(item, ir_callee(instruction), seen))
+                return true;
         }
     }
     return false;
+}
+
+bool makes_pointers(LLVMValueRef item)
+{
+    Map seen = {0};
+    bool found = function_makes_pointers(item, item, &seen);
+    map_free(&seen);
+    return found;
 }
 
 void separate_buffers(LLVMValueRef item)

@@ -187,17 +187,20 @@ static uint64_t differing_bits_of_result(const Shapes *shapes, LLVMValueRef inst
         return left;
     LLVMValueRef second = LLVMGetOperand(instruction, 1);
     int64_t constant;
+    if (left == UINT64_MAX) /* an idle lane may hold poison, which no mask clears */
+        return left;
     if (constant_integer(second, &constant)) {
         if (opcode == LLVMAnd)
             return left & (uint64_t)constant;
-        if ((opcode == LLVMShl || opcode == LLVMLShr) && (uint64_t)constant < 64 &&
-            left != UINT64_MAX)
+        if ((opcode == LLVMShl || opcode == LLVMLShr) && (uint64_t)constant < 64)
             return opcode == LLVMShl ? left << constant : left >> constant;
     }
     uint64_t right = differing_bits(shapes, second, depth - 1);
-    if (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor)
+    /* A disjoint `or` is widened as a sum, and may carry in an idle lane. */
+    bool adds = opcode == LLVMAdd || (opcode == LLVMOr && LLVMGetIsDisjoint(instruction));
+    if (!adds && (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor))
         return left | right;
-    if (opcode != LLVMAdd || (left != 0 && right != 0))
+    if (!adds || (left != 0 && right != 0))
         return UINT64_MAX;
     unsigned zeros = known_trailing_zeros(LLVMGetOperand(instruction, right == 0), shapes->module);
     return zeros < 64 && (left | right) >> zeros == 0 ? left | right : UINT64_MAX; /* no carries */
