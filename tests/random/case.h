@@ -6,11 +6,11 @@
 
 enum { MAX_ARGUMENTS = 32 };
 
-typedef enum Role { ROLE_END, ROLE_NUMBER, ROLE_INPUT, ROLE_OUTPUT, ROLE_LOCAL } Role;
+typedef enum Role { ROLE_END, ROLE_NUMBER, ROLE_INPUT, ROLE_OUTPUT, ROLE_LOCAL, ROLE_ALIAS } Role;
 
 typedef struct Argument {
     Role role;
-    int value;      /* the number, or the size in bytes */
+    int value; /* the number, the size in bytes, or the earlier argument that an alias repeats */
     int float_bits; /* 0 in a buffer of integers */
 } Argument;
 

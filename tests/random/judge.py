@@ -2,6 +2,8 @@
 import json
 import os
 import re
+import shlex
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -11,8 +13,11 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 BUILD = Path(os.environ.get("BUILD_DIR", HERE.parents[1] / "build")).resolve()
 RUNNER = BUILD / "tests/random/runner"
+# It must be a Clang: GCC has no swizzles, no vectors of three and no overloading in C.
+CLANG = shlex.split(os.environ.get("REFERENCE_CC", "clang-22"))
+FASTER_LINKER = ["-fuse-ld=gold"] if shutil.which("ld.gold") else []
 # Undefined behaviour in a kernel traps here, and so counts against the generator, not the device.
-COMPILE = ["clang-22", "-std=gnu11", "-O0", "-shared", "-fPIC", "-fuse-ld=gold", f"-I{HERE}",
+COMPILE = [*CLANG, "-std=gnu11", "-O0", "-shared", "-fPIC", *FASTER_LINKER, f"-I{HERE}",
            "-Wno-everything", "-Werror=return-type", "-Werror=uninitialized",
            "-fsanitize=undefined", "-fsanitize-trap=all",
            "-fno-sanitize=alignment,null,pointer-overflow,function"]
@@ -52,8 +57,8 @@ def as_case(source):
     """The C that defines a kernel, and its row in the table of cases."""
     launch = json.loads(source.partition("\n")[0].removeprefix("//"))
     name, arguments = launch["kernel"], launch["arguments"]
-    passed = [str(argument[1]) if argument[0] == "NUMBER" else f"memory[{index}]"
-              for index, argument in enumerate(arguments)]
+    passed = [{"NUMBER": str(value), "ALIAS": f"memory[{value}]"}.get(role, f"memory[{index}]")
+              for index, (role, value, *_) in enumerate(arguments)]
     described = ["{ROLE_" + ", ".join(map(str, argument)) + "}" for argument in arguments]
     code = as_plain_c(source)
     code += f"static void run_{name}(void *const *memory) {{ {name}({', '.join(passed)}); }}\n"

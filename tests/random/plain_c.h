@@ -50,6 +50,7 @@
 #define ceil __builtin_elementwise_ceil
 #define trunc __builtin_elementwise_trunc
 #define rint __builtin_elementwise_rint
+#define fmod __builtin_elementwise_fmod
 #define fmin min
 #define fmax max
 #define any(...) (__builtin_reduce_min(__VA_ARGS__) < 0)
@@ -105,6 +106,20 @@ typedef unsigned _BitInt(128) UnsignedWide;
         return a > b ? a : b;                                                                      \
     }
 
+#define UNARY(name, Vector, lanes)                                                                 \
+    BUILT_IN Vector name(Vector a)                                                                 \
+    {                                                                                              \
+        EACH_LANE(Vector, lanes, name(a[i]));                                                      \
+    }
+#define BINARY(name, Vector, lanes)                                                                \
+    BUILT_IN Vector name(Vector a, Vector b)                                                       \
+    {                                                                                              \
+        EACH_LANE(Vector, lanes, name(a[i], b[i]));                                                \
+    }
+#define FOR_VECTORS(Form, name, Scalar)                                                            \
+    Form(name, Scalar##2, 2) Form(name, Scalar##3, 3) Form(name, Scalar##4, 4)                     \
+        Form(name, Scalar##8, 8) Form(name, Scalar##16, 16)
+
 #define INTEGER(Scalar, Signed, Unsigned, least, most)                                             \
     SCALAR(Scalar, Signed)                                                                         \
     BUILT_IN Scalar clamp(Scalar value, Scalar low, Scalar high)                                   \
@@ -136,7 +151,13 @@ typedef unsigned _BitInt(128) UnsignedWide;
     {                                                                                              \
         Wide sum = (Wide)a + b;                                                                    \
         return sum<(least) ? (least) : sum>(most) ? (most) : sum;                                  \
-    }
+    }                                                                                              \
+    FOR_VECTORS(UNARY, popcount, Scalar)                                                           \
+    FOR_VECTORS(UNARY, clz, Scalar)                                                                \
+    FOR_VECTORS(BINARY, rotate, Scalar)                                                            \
+    FOR_VECTORS(BINARY, mul_hi, Scalar)                                                            \
+    FOR_VECTORS(BINARY, hadd, Scalar)                                                              \
+    FOR_VECTORS(BINARY, add_sat, Scalar)
 
 INTEGER(char, char, uchar, -128, 127)
 INTEGER(short, short, ushort, -32768, 32767)

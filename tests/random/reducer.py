@@ -10,7 +10,7 @@ from generator.kernel import indented
 FIXED_LINE = re.compile(r"^kernel|for \(|while \(|goto top|get_|^const \w+ (id|lid|base) =")
 DECLARED = re.compile(r"\b(?:u?(?:char|short|int|long)|float|double|Record)\d* \*?(\w+)")
 FILLED = re.compile(r"\+= items\) (\w+)")
-WRITTEN_ARRAY = re.compile(r"(out|result|shared)\d*\[$")
+WRITTEN_ARRAY = re.compile(r"(out|result|rows|shared)\d*\[$")
 
 
 def block_end(lines, first):

@@ -71,7 +71,7 @@ static Memory create_memory(const Case *test)
     Memory memory = {0};
     for (int index = 0; test->arguments[index].role != ROLE_END; index++) {
         const Argument *argument = &test->arguments[index];
-        if (argument->role == ROLE_NUMBER)
+        if (argument->role == ROLE_NUMBER || argument->role == ROLE_ALIAS)
             continue;
         char *mapping = mmap(NULL, argument->value + 2 * GUARD_BYTES, PROT_NONE,
                              MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -139,7 +139,8 @@ static cl_kernel build_kernel(const Case *test)
 
 /* Returns the buffer that the argument needs, if any. It uses `block` itself, guard pages and all.
  */
-static cl_mem set_argument(cl_kernel kernel, int index, const Argument *argument, void *block)
+static cl_mem set_argument(cl_kernel kernel, int index, const Argument *argument, void *block,
+                           const cl_mem *earlier)
 {
     cl_int status;
     cl_mem buffer = NULL;
@@ -149,6 +150,8 @@ static cl_mem set_argument(cl_kernel kernel, int index, const Argument *argument
             clCreateBuffer(context, access | CL_MEM_USE_HOST_PTR, argument->value, block, &status);
         check(status, "clCreateBuffer");
         status = clSetKernelArg(kernel, index, sizeof buffer, &buffer);
+    } else if (argument->role == ROLE_ALIAS) {
+        status = clSetKernelArg(kernel, index, sizeof buffer, &earlier[argument->value]);
     } else if (argument->role == ROLE_LOCAL) {
         status = clSetKernelArg(kernel, index, argument->value, NULL);
     } else {
@@ -163,7 +166,7 @@ static void launch(const Case *test, cl_kernel kernel, const Memory *memory)
     cl_mem buffers[MAX_ARGUMENTS] = {0};
     for (int index = 0; test->arguments[index].role != ROLE_END; index++)
         buffers[index] =
-            set_argument(kernel, index, &test->arguments[index], memory->blocks[index]);
+            set_argument(kernel, index, &test->arguments[index], memory->blocks[index], buffers);
     check(clEnqueueNDRangeKernel(queue, kernel, test->dimensions, test->offset, test->size,
                                  test->group[0] != 0 ? test->group : NULL, 0, NULL, NULL),
           "clEnqueueNDRangeKernel");

@@ -46,6 +46,14 @@ class Judging(unittest.TestCase):
     def test_a_divergent_barrier_is_invalid(self):
         self.expect("if (id == 3) barrier(CLK_LOCAL_MEM_FENCE);", "invalid", "barrier")
 
+    def test_an_alias_is_the_same_buffer(self):
+        launch = json.dumps({**LAUNCH, "arguments": [["OUTPUT", 4096, 0], ["ALIAS", 0]]})
+        source = (f"// {launch}\nkernel void test(global int *out, global int *same) {{\n"
+                  "int id = get_global_id(0);\nsame[id] = 5;\nout[id] += id;\n}\n")
+        self.assertEqual(verdict_of(source).outcome, "pass")
+        changed = source.replace("out[id] += id;", on_device_only("same[id]++;"))
+        self.assertIn("word 0 of argument 0 is 0x6, not 0x5", verdict_of(changed).reason)
+
     def test_a_seed_always_gives_the_same_kernel(self):
         self.assertEqual(generate(5), generate(5))
         self.assertNotEqual(generate(5).splitlines()[3:], generate(6).splitlines()[3:])

@@ -6,7 +6,7 @@ then its conditions and jumps are of any kind. Every loop has a bound in its own
 import re
 from dataclasses import dataclass
 
-from . import memory, statements
+from . import idioms, memory, statements
 from .expressions import (INDEX_TYPES, INTEGERS, affine, condition, confined, element, expression,
                           index, random_type, reshape, small_variable)
 from .ids import declare_ids
@@ -260,6 +260,6 @@ def call(scope):
     return [f"{helper.returned} {name} = {helper.name}({', '.join(arguments + helper.passed)});"]
 
 
-SIMPLE_FORMS = statements.FORMS
+SIMPLE_FORMS = {**statements.FORMS, **idioms.FORMS}
 FORMS = {**SIMPLE_FORMS, branch: 15, leading_items: 4, switch: 2.5, counted_loop: 7, open_loop: 5,
          goto_loop: 1, goto_block: 1.5, jump: 18, float_chain: 1, call: 2}

@@ -215,7 +215,9 @@ def division(scope, kind, uniform, depth):
     left, right = operands(scope, kind, uniform, depth)
     divide = scope.pick([values.quotient, values.remainder])
     if kind.lanes > 1 or right.high < 1 or scope.chance(0.5):
-        return divide(left, literal(scope.pick([2, 3, 7, 10, 16, 100]), kind))
+        divisor = min(scope.pick([1, 2, 3, 7, 10, 16, 49, 100, 65537]), kind.range[1])
+        return divide(left, scope.number(divisor, kind) if kind.lanes == 1
+                      else literal(divisor, kind))
     return choice(f"{right} > 0", divide(left, Value(right.text, kind, 1, right.high)), left)
 
 
@@ -230,17 +232,22 @@ def selection(scope, kind, uniform, depth):
                  min(left.low, right.low), max(left.high, right.high))
 
 
-def built_in(scope, kind, uniform, depth):
-    left, right = operands(scope, kind, uniform, depth)
+def apply_built_in(scope, left, right):
+    kind = left.type
+    if kind.kind == "f" and scope.chance(0.5 if kind.lanes >= 4 else 0.1):
+        divisor = scope.pick([3, 7, 100])
+        return Value(f"fmod({left}, {literal(divisor, kind)})", kind, -divisor, divisor)
     if kind.kind == "f":
         quarter = f"({kind})(({kind.but(lanes=1)})0.25f)"
         rounded = f"{scope.pick(['floor', 'ceil', 'trunc', 'rint'])}({left} * {quarter})"
         return Value(scope.pick([f"fabs({left})", rounded]), kind, -left.magnitude, left.magnitude)
-    if kind.lanes > 1:
-        return None
     name = scope.pick(["popcount", "clz", "rotate", "mul_hi", "add_sat", "hadd"])
     return unknown(f"{name}({left})" if name in ("popcount", "clz") else f"{name}({left}, {right})",
                    kind)
+
+
+def built_in(scope, kind, uniform, depth):
+    return apply_built_in(scope, *operands(scope, kind, uniform, depth))
 
 
 def conversion(scope, kind, uniform, depth):

@@ -24,8 +24,8 @@ def linear(names, sides):
 def global_ids(scope, in_kernel):
     launch, lines, outside = scope.program.launch, [], []
     names = "xyz"[:len(launch.size)]
-    for axis, name in enumerate(names):
-        offset, live, text = launch.offset[axis], launch.live[axis], f"get_global_id({axis})"
+    for axis, name, offset, live in zip(launch.axes, names, launch.offset, launch.live):
+        text = f"get_global_id({axis})"
         if offset:
             lines.append(declare(scope, "raw_" + name, text, offset, offset + live - 1,
                                  kind=scope.pick([INT, INT, UINT, LONG, ULONG, USHORT])))
@@ -36,16 +36,16 @@ def global_ids(scope, in_kernel):
     if outside:
         lines.append(f"if ({' || '.join(outside)}) return;")
     sides = [scope.number(live) if live != size or scope.chance(0.5) else f"get_global_size({axis})"
-             for axis, (live, size) in enumerate(zip(launch.live, launch.size))]
+             for axis, live, size in zip(launch.axes, launch.live, launch.size)]
     return lines + [declare(scope, "id", linear(names, sides), 0, prod(launch.live) - 1)]
 
 
 def group_ids(scope):
     launch, lines = scope.program.launch, []
-    axes = range(len(launch.size))
+    axes = launch.axes
     names = ["lx", "ly", "lz"][:len(axes)]
-    for axis, name in enumerate(names):
-        lines.append(declare(scope, name, f"get_local_id({axis})", 0, launch.group[axis] - 1))
+    for axis, name, side in zip(axes, names, launch.group):
+        lines.append(declare(scope, name, f"get_local_id({axis})", 0, side - 1))
     sides = [f"get_local_size({axis})" for axis in axes]
     group = linear([f"get_group_id({axis})" for axis in axes],
                    [f"get_num_groups({axis})" for axis in axes])

@@ -88,12 +88,13 @@ def generate(seed):
     lines = without_unused_constants(body(Scope(program), style))
 
     attribute = ""
+    size, offset, group = map(launch.by_dimension, (launch.size, launch.offset, launch.group))
     if launch.pass_group and level == "1.2" and random.random() < 0.15:
-        sides = ", ".join(map(str, (launch.group + [1, 1])[:3]))
+        sides = ", ".join(map(str, (group + [1, 1])[:3]))
         attribute = f"__attribute__((reqd_work_group_size({sides}))) "
     name = f"test{seed}"
-    header = {"kernel": name, "size": launch.size, "offset": launch.offset,
-              "group": launch.group if launch.pass_group else None,
+    header = {"kernel": name, "size": size, "offset": offset,
+              "group": group if launch.pass_group else None,
               "options": "" if level == "1.2" else "-cl-std=CL2.0",
               "arguments": [description for _, _, description in program.arguments]}
     parameters = ", ".join(declaration for declaration, _, _ in program.arguments)

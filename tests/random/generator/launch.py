@@ -17,6 +17,10 @@ class Launch:
     offset: list
     live: list  # the work-items beyond these sides return at once
     pass_group: bool  # if not, the implementation picks the local size
+    axes: list  # the dimension that each of the sides above lies along
+
+    def by_dimension(self, sides):
+        return [sides[self.axes.index(axis)] for axis in range(len(sides))]
 
     @property
     def group_counts(self):
@@ -35,8 +39,11 @@ def random_group(random):
 
 def random_launch(random, uses_groups, guarded, partial_groups):
     group = random_group(random)
+    permuted = random.random() < 0.4
+    group += [1] * random.randint(len(group) == 1, 3 - len(group)) * permuted
     size = list(group)
-    for axis in random.sample(range(len(group)), len(group)):
+    order = random.sample(range(len(group)), len(group))
+    for axis in sorted(order, key=lambda axis: permuted and axis != 0):
         room = MAX_ITEMS // prod(size)
         size[axis] *= min(room, random.choice([1, 2, 2, 3, 4, 5] + [37, 70] * (group[axis] < 8)))
     if partial_groups:
@@ -46,4 +53,7 @@ def random_launch(random, uses_groups, guarded, partial_groups):
         live = [max(1, side - random.choice([0, 1, 2, 5, side // 3])) for side in size]
     shifted = random.random() < 0.35
     offset = [random.choice([0] + OFFSETS) * shifted for _ in size]
-    return Launch(size, group, offset, live, uses_groups or random.random() < 0.7)
+    axes = list(range(len(size)))
+    if permuted:  # neighbours in memory are neighbours along another dimension than the first
+        axes.insert(0, axes.pop(random.randrange(1, len(axes))))
+    return Launch(size, group, offset, live, uses_groups or random.random() < 0.7, axes)

@@ -7,7 +7,7 @@ commutative atomic operation. Paths that meet must be in the same modes, which `
 from dataclasses import dataclass
 from math import gcd, prod
 
-from .expressions import random_type
+from .expressions import SCALARS, random_type
 from .scope import Place
 from .values import FLOAT, INT, UINT, Type, Value, cast
 
@@ -31,6 +31,15 @@ class Shared:
         if use == "own":
             return Place(f"{self.name}[{detail}]", self.type, (self.slots,), private=False)
         return None
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Two arguments, which may be one buffer, with a row for each work-item."""
+    names: tuple
+    type: Type
+    length: int
+    first: int  # the index at which the first row starts
 
 
 def own_slots(scope, item, items, slots):
@@ -94,6 +103,18 @@ def add_output(scope):
                                        guard=guard))
 
 
+def add_rows(scope):
+    program, kind, length = scope.program, scope.pick(SCALARS), scope.pick([9, 12, 16, 19, 26])
+    used = prod(program.launch.live) * length
+    spare = -used % BUFFER_ELEMENTS
+    names, aliased = (scope.name("rows"), scope.name("rows")), scope.chance(0.4)
+    buffer = "OUTPUT", (used + spare) * kind.size, kind.bits * (kind.kind == "f")
+    second = ("ALIAS", len(program.arguments)) if aliased else buffer
+    for name, description in zip(names, (buffer, second)):
+        program.add_argument(f"global {kind} *", name, *description)
+    program.rows = Rows(names, kind, length, scope.pick([0, spare]))
+
+
 def add_counters(scope):
     name = add_buffer(scope, "counters", UINT, "OUTPUT")
     scope.program.counters.append((name, random_atomic(scope)))
@@ -127,6 +148,8 @@ def add_buffers(scope):
         add_output(scope)
     for _ in range(scope.pick([0, 1, 1, 2])):
         add_counters(scope)
+    if scope.chance(0.5):
+        add_rows(scope)
 
 
 def random_mode(scope, array):

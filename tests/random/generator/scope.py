@@ -53,6 +53,7 @@ class Program:
     buffers: list = field(default_factory=list)  # Places
     counters: list = field(default_factory=list)  # (name, memory.random_atomic)
     shared: list = field(default_factory=list)  # memory.Shared
+    rows: object = None  # memory.Rows
     modes: tuple = ()  # how each shared array may be used until the next barrier
     preamble: list = field(default_factory=list)  # lines before the kernel
     helpers: list = field(default_factory=list)
