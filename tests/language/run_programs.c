@@ -3,6 +3,7 @@
  * The file is built once for each of its "BUILD: OPTIONS" lines, from ASSEMBLED if it is SPIR-V.
  * Its kernels then run in order, and must between them print its "PRINTS: TEXT" lines. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -57,6 +58,8 @@ static void run(cl_kernel kernel, Text *printed)
     fflush(stdout);
     int terminal = dup(STDOUT_FILENO);
     int capture = memfd_create("printed", 0);
+    if (terminal < 0 || capture < 0)
+        abort();
     dup2(capture, STDOUT_FILENO);
     cl_int status = clEnqueueNDRangeKernel(fixture.queue, kernel, 1, NULL, &(size_t){GLOBAL_SIZE},
                                            &(size_t){LOCAL_SIZE}, 0, NULL, NULL);
