@@ -1,11 +1,12 @@
 """The shapes of code that particular optimizations look for, and near misses of them. Each form
 returns its lines, or None."""
 from . import memory, statements, values
-from .expressions import (INDEX_TYPES, INTEGERS, SCALARS, apply_built_in, expression, index, number,
-                          random_type, reshape, small_variable)
+from .expressions import (INDEX_TYPES, INTEGERS, SCALARS, apply_built_in, confined, expression,
+                          index, number, random_type, reshape, small_variable)
 from .scope import Place, constant_place
 from .values import DOUBLE, FLOAT, INT, Value, arithmetic, bitwise, cast, literal, storable
 
+LENGTHS = [0, 1, 7, 8, 9, 13, 15, 16, 17, 24, 27]
 MAX_OUTER_TRIPS = 8  # of the loops around one of these
 
 
@@ -22,9 +23,14 @@ def read_walk(scope):
                if not place.writable and place.type.lanes == 1]
     if scope.trips > MAX_OUTER_TRIPS:
         return None
-    source, length, step = scope.pick(sources), scope.random.randint(0, 27), scope.name("j")
+    source, length, step = scope.pick(sources), scope.pick(LENGTHS), scope.name("j")
     reach, start = scope.pick([0, 0, 1, 8]), scope.name("start")
-    first = index(scope, source.sizes[0] - max(length, 1) - reach + 1, False, 1)
+    room = source.sizes[0] - max(length, 1) - reach + 1
+    first = index(scope, room, False, 1)
+    if scope.chance(0.75):  # far enough apart to need a gather
+        item = next(place for place in scope.places if place.text == "id").at()
+        pitch = scope.number(max(length, 5), item.type, 0.5)
+        first = confined(scope, arithmetic("*", item, pitch), room)
     term = source.at(f"{start} + {step}")
     if reach:
         term = arithmetic("-", term, source.at(f"{start} + {step} + {reach}"))
@@ -148,5 +154,5 @@ def bits_under_test(scope):
             f"hash = hash * {first} * {second} + ({second} {high});", "}"]
 
 
-FORMS = {read_walk: 3, copy_walk: 5, declare_table: 1.5, sweep_array: 3, wide_built_in: 1.5,
+FORMS = {read_walk: 5, copy_walk: 5, declare_table: 1.5, sweep_array: 3, wide_built_in: 1.5,
          vector_across_barrier: 3, high_bits: 4, bits_under_test: 1}
