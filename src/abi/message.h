@@ -78,7 +78,8 @@ typedef enum BuildFlag {
     BUILD_FAST_RELAXED_MATH = 1 << 9,
     BUILD_CORRECT_DIVIDE_SQRT = 1 << 10,
     BUILD_NO_SUB_GROUP_PROGRESS = 1 << 11,
-    BUILD_LINE_TABLES = 1 << 16, /* with the source in them, for the reports of checks */
+    BUILD_ASKS_TO_FLUSH = 1 << 12, /* -cl-denorms-are-zero was given, not just implied */
+    BUILD_LINE_TABLES = 1 << 16,   /* with the source in them, for the reports of checks */
 } BuildFlag;
 
 /* Among those bits: the most registers that a GPU's work-item should take, or 0 for any number. */

@@ -121,8 +121,12 @@ static void describe_launch(Command *command, Queue *queue, Kernel *kernel, cons
                             LaunchCode code)
 {
     command->kind = COMMAND_LAUNCH;
-    command->launch = (Launch){*range, code.code, command->storage, kernel->local_argument_bytes,
-                               .globals = code.globals};
+    command->launch = (Launch){*range,
+                               code.code,
+                               command->storage,
+                               kernel->local_argument_bytes,
+                               .globals = code.globals,
+                               .subnormals = code.subnormals};
     command->held_count = kernel_snapshot(kernel, command->storage, command->held);
     for (size_t index = 0; index < command->held_count; index++)
         object_retain(command->held[index]);

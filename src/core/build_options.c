@@ -51,7 +51,7 @@ static const OptionRow option_rows[] = {
     {"-cl-std=CL3.1", ANY_STAGE, SET_LANGUAGE, 310},
 
     {"-cl-single-precision-constant", ANY_STAGE, PASS_TO_CLANG, 0},
-    {"-cl-denorms-are-zero", ANY_STAGE, SET_FLAGS, BUILD_DENORMS_ARE_ZERO},
+    {"-cl-denorms-are-zero", ANY_STAGE, SET_FLAGS, BUILD_DENORMS_ARE_ZERO | BUILD_ASKS_TO_FLUSH},
     {"-cl-fp32-correctly-rounded-divide-sqrt", ANY_STAGE, PASS_TO_CLANG, BUILD_CORRECT_DIVIDE_SQRT},
     {"-cl-mad-enable", ANY_STAGE, PASS_TO_CLANG, BUILD_MAD_ENABLE},
     {"-cl-no-signed-zeros", ANY_STAGE, PASS_TO_CLANG, BUILD_NO_SIGNED_ZEROS},

@@ -3,6 +3,7 @@
 #ifndef CLEAT_CORE_COMMAND_H
 #define CLEAT_CORE_COMMAND_H
 
+#include "core/float_mode.h"
 #include "core/memory.h"
 #include "core/range.h"
 
@@ -44,6 +45,7 @@ typedef struct Launch {
     const void *arguments;
     uint64_t local_argument_bytes;
     void *globals;
+    Subnormals subnormals;
     Queue *default_queue;     /* on the device, or NULL */
     _Atomic(Object *) family; /* what a back end keeps for device-side enqueue; owned */
     Watch *watch;             /* NULL unless the code is checked; among the held objects */

@@ -2,7 +2,7 @@
  * long. */
 #include "core/float_mode.h"
 
-enum { SSE_DEFAULT = 0x1F80, SSE_FLAGS = 0x3F, X87_DEFAULT = 0x037F };
+enum { SSE_DEFAULT = 0x1F80, SSE_FLAGS = 0x3F, SSE_FLUSH = 0x8040, X87_DEFAULT = 0x037F };
 
 /* Returns the earlier mode. Writes are slow, so it skips those that change only `ignored` bits. */
 static FloatMode exchange(FloatMode mode, uint32_t ignored)
@@ -17,9 +17,10 @@ static FloatMode exchange(FloatMode mode, uint32_t ignored)
     return earlier;
 }
 
-FloatMode float_mode_enter(void)
+FloatMode float_mode_enter(Subnormals subnormals)
 {
-    return exchange((FloatMode){SSE_DEFAULT, X87_DEFAULT}, SSE_FLAGS);
+    uint32_t sse = subnormals == SUBNORMALS_FLUSHED ? SSE_DEFAULT | SSE_FLUSH : SSE_DEFAULT;
+    return exchange((FloatMode){sse, X87_DEFAULT}, SSE_FLAGS);
 }
 
 void float_mode_restore(FloatMode mode)

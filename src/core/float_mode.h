@@ -1,5 +1,5 @@
 /* Sets the calling thread's floating-point mode to OpenCL's, and puts its own back: round to
- * nearest, keep subnormal numbers, trap on nothing. */
+ * nearest, and trap on nothing. */
 #ifndef CLEAT_CORE_FLOAT_MODE_H
 #define CLEAT_CORE_FLOAT_MODE_H
 
@@ -10,8 +10,10 @@ typedef struct FloatMode {
     uint16_t x87; /* the control word, by which glibc's printf rounds */
 } FloatMode;
 
+typedef enum Subnormals { SUBNORMALS_KEPT, SUBNORMALS_FLUSHED } Subnormals;
+
 /* Returns the mode to restore. */
-FloatMode float_mode_enter(void);
+FloatMode float_mode_enter(Subnormals subnormals);
 void float_mode_restore(FloatMode mode);
 
 #endif

@@ -329,6 +329,8 @@ cl_int kernel_launch_code(const Kernel *kernel, const Device *device, const Rang
     Text reason = {0};
     bool needs_globals = site->build->info.globals_bytes > 0;
     *launch = (LaunchCode){.code = build_code_for(site->build, site->info, &variant, &reason)};
+    if (site->build->binary.flags & BUILD_ASKS_TO_FLUSH)
+        launch->subnormals = SUBNORMALS_FLUSHED;
     if (launch->code != NULL && needs_globals)
         launch->globals = build_globals(site->build, &reason);
 

@@ -7,6 +7,7 @@
 
 #include "abi/kernel.h"
 #include "core/context.h"
+#include "core/float_mode.h"
 #include "core/range.h"
 
 typedef struct _cl_kernel Kernel;
@@ -67,6 +68,7 @@ size_t kernel_snapshot(const Kernel *kernel, void *block, void **objects);
 typedef struct LaunchCode {
     LoadedCode *code;
     void *globals; /* the initialized program-scope variables, or NULL */
+    Subnormals subnormals;
 } LaunchCode;
 
 /* Finds code for the current arguments and a range with its local size filled in, and compiles it

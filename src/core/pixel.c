@@ -91,7 +91,7 @@ void pixel_pack(const cl_image_format *format, const void *color, void *pixel)
 {
     cl_channel_order order = format->image_channel_order;
     size_t channel_size = image_channel_size(format->image_channel_data_type);
-    FloatMode callers_mode = float_mode_enter();
+    FloatMode callers_mode = float_mode_enter(SUBNORMALS_KEPT);
     for (uint32_t channel = 0; channel < image_channel_count(order); channel++) {
         size_t source = channel_sources[order - IMAGE_R][channel];
         Component component;

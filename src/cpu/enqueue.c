@@ -84,6 +84,7 @@ static int describe_block(Run *run, const EnqueueCall *call, Event *event)
     *launch = (Launch){.code = code,
                        .arguments = block,
                        .globals = run->command->globals,
+                       .subnormals = run->command->subnormals,
                        .default_queue = run->command->default_queue};
     if (!read_range(run->device, call, &launch->range))
         return CLK_INVALID_NDRANGE;

@@ -39,7 +39,7 @@ static void run_tiles(void *context, Share *share)
     if (arena == NULL)
         return;
     CpuEntry *entry = run->command->code->entry;
-    FloatMode threads_mode = float_mode_enter();
+    FloatMode threads_mode = float_mode_enter(run->command->subnormals);
     uint64_t first = 0;
     uint64_t count = 0;
     bool has_run = run->inspection == NULL || inspection_run(run->inspection, entry, arena, share);

@@ -113,6 +113,26 @@ static void the_floating_point_mode_stays_and_changes_no_result(void **state)
     clReleaseKernel(kernel);
 }
 
+static void subnormals_are_flushed_on_request_and_for_that_kernel_alone(void **state)
+{
+    (void)state;
+    static const char *const options[] = {"-cl-denorms-are-zero", "-cl-fast-relaxed-math", ""};
+    for (size_t index = 0; index < COUNT_OF(options); index++) {
+        cl_kernel kernel = build_kernel(
+            "kernel void halve(global float *out, float x) { out[get_global_id(0)] = x / 2; }",
+            options[index]);
+        cl_mem buffer = make_buffer(ITEMS * sizeof(cl_float), NULL);
+        set_argument(kernel, 0, buffer);
+        set_argument(kernel, 1, (cl_float){0x1p-126f});
+        enqueue_range(kernel, ITEMS, 0);
+        assert_int_equal(read_int(buffer, 0), index == 0 ? 0 : 0x400000);
+        assert_int_equal(read_int(buffer, ITEMS - 1), read_int(buffer, 0));
+        assert_int_equal(_mm_getcsr() & FLUSH_SUBNORMALS, 0);
+        clReleaseMemObject(buffer);
+        clReleaseKernel(kernel);
+    }
+}
+
 static const char private_source[] =
     "kernel void sum(global int *out, int stride) {\n"
     "    int own[1 << 18];\n"
@@ -159,6 +179,7 @@ int main(void)
         cmocka_unit_test(signal_handlers_mask_and_stack_stay),
         cmocka_unit_test(workers_take_no_signal_that_the_application_blocks),
         cmocka_unit_test(the_floating_point_mode_stays_and_changes_no_result),
+        cmocka_unit_test(subnormals_are_flushed_on_request_and_for_that_kernel_alone),
         cmocka_unit_test(a_thread_with_a_small_stack_runs_a_mebibyte_of_private_arrays),
     };
     return cmocka_run_group_tests(tests, NULL, fixture_close);
