@@ -180,6 +180,11 @@ LLVMModuleRef module_from_source(Job *job)
         .witness_context = job,
     };
     LLVMModuleRef module = clang_compile(&clang, job->context, &job->log);
+    /* Some of Clang's own built-ins mix up address spaces. Such code could not be read back. */
+    if (module != NULL && !ir_verify(module, &job->log)) {
+        LLVMDisposeModule(module);
+        module = NULL;
+    }
     if (module != NULL)
         prepare_object(module, request->flags);
 
