@@ -164,6 +164,14 @@ static Cost instruction_cost(const Shapes *shapes, LLVMValueRef instruction, Vec
     return (Cost){scalar, (scalar + each_lane_cost) * shapes->packing.width};
 }
 
+/* What all work-items share leaves the loop over them, and a group's state stays in registers. */
+static bool is_hoisted(const Shapes *shapes, LLVMValueRef instruction)
+{
+    LLVMValueRef address = address_of(instruction);
+    return shape_of(shapes, instruction).kind == SHAPE_UNIFORM &&
+           (address != NULL ? space_of(address) == IR_PRIVATE : is_pure(instruction));
+}
+
 static Cost node_cost(const Shapes *shapes, int node, VectorUnit unit)
 {
     const Node *source = &shapes->graph.nodes[node];
@@ -174,6 +182,8 @@ static Cost node_cost(const Shapes *shapes, int node, VectorUnit unit)
     if (ends_with_check(&shapes->graph, node))
         cost.scalar = -1.5;
     FOR_INSTRUCTIONS (instruction, source->block) {
+        if (source->depth == 0 && is_hoisted(shapes, instruction))
+            continue;
         Cost one = instruction_cost(shapes, instruction, unit, source->depth > 0);
         cost.scalar += one.scalar;
         cost.vector += is_groupable_walk(shapes, node, instruction)

@@ -199,6 +199,8 @@ static void widen_region(Planner *planner, Region *region)
     const Layout *layout = &planner->plan.layout;
     Shapes *shapes = analyze_packing(planner, region->scalar, 1, ROWS_ALONG_LANES);
     Cost cost = estimate_cost(shapes, request->unit);
+    if (region->may_stop) /* its last packet, often its only one, is mostly idle */
+        cost.vector *= 4;
     bool stays_scalar = cost.vector > cost.scalar && planner->plan.regions.count > 1 &&
                         request->width == 0 && !layout->sub_groups && !region->keeps_bases;
     if (request->report != NULL && !stays_scalar)

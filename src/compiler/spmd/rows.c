@@ -2,6 +2,7 @@
 #include "compiler/spmd/cost.h"
 
 enum {
+    FORWARDING = 10,       /* cycles from a vector's store to its load */
     LARGEST_PACKET = 1600, /* instructions */
     LONG_PATH = 100,       /* cycles; beyond this, a core cannot overlap one pass with the next */
 };
@@ -14,6 +15,7 @@ typedef struct Demand {
     double registers;  /* that each row needs throughout */
     double shared_loads;
     double slow; /* gathers and calls, which more rows would not speed up */
+    bool stores_private;
 } Demand;
 
 /* The cycles until a value is ready, from the start of the pass and from the loop's phis. */
@@ -64,6 +66,8 @@ static void add_node(const Shapes *shapes, int node, VectorUnit unit, Depth *dep
             continue;
         if (opcode == LLVMLoad || opcode == LLVMStore) {
             demand->slow += access_kind(shapes, instruction) > ACCESS_TESTED;
+            demand->stores_private |=
+                opcode == LLVMStore && space_of(address_of(instruction)) == SPACE_LANES;
             demand->shared_loads += opcode == LLVMLoad && !shape.per_row;
         } else {
             demand->slow += opcode != LLVMPHI && !is_pure(instruction) && !is_division(instruction);
@@ -115,6 +119,8 @@ static Demand loop_demand(const Shapes *shapes, int header, VectorUnit unit, Dep
         if (input >= 0)
             demand.carried = larger(demand.carried, depths[input].from_phis - 1);
     }
+    if (demand.stores_private) /* the next pass probably loads that */
+        demand.carried = larger(demand.carried, FORWARDING + demand.path);
     return demand;
 }
 
