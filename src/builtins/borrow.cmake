@@ -4,7 +4,7 @@
 
 # Each name, and the mangled parameters of its overloads.
 set(borrowed
-    acos:f:d acosh:f:d acospi:f:d asin:f:d asinh:f:d asinpi:f:d atanh:f:d erf:d erfc:d
+    acos:f:d acosh:f:d acospi:f:d asin:f:d asinh:f:d asinpi:f:d atanh:f:d
     lgamma_r:fPi:dPi)
 
 function(mangle result name parameters)

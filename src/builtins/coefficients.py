@@ -46,6 +46,16 @@ def odd(name: str, meaning: str, limit: Real, function: Callable[[Real], Real],
                   lambda x: function(mp.sqrt(x)) / mp.sqrt(x), **terms)
 
 
+def scaled_erfc(limit: Real, **terms: int) -> Fit:
+    """Its variable is centred, or the coefficients would be large and cancel."""
+    def function(x: Real) -> Real:
+        r = 2 * (1 + x) / (1 - x)
+        return mp.erfc(r) * mp.exp(r * r) * (r + 2) / 2
+
+    return Fit("erfc", "(erfc(r) * e^(r * r) / (1 - q) - 1) / q, for q = r / (r + 2) = (x + 1) / 2",
+               -1, 2 * limit - 1, function, lambda x: 1, lambda x: (x + 1) / 2, terms)
+
+
 HALF_LN2 = mp.ln2 / 2 * 1.001
 QUARTER_PI = mp.pi / 4 * 1.02  # rounding may pick the neighbouring quadrant
 ATANH_LIMIT = 3 - 2 * mp.sqrt(2)  # of (m - 1) / (m + 1), for m from sqrt(1/2) to sqrt(2)
@@ -73,11 +83,11 @@ FITS = [
            lambda x: mp.cos(mp.sqrt(x)), float=4)._replace(unit=lambda x: 1),
     odd("atan", "atan(r)", 1, mp.atan, float=8, double=20),
     Fit("erf", "erf(r) / r, for x = r * r", 0, 1, lambda x: mp.erf(mp.sqrt(x)) / mp.sqrt(x),
-        lambda x: 0, lambda x: 1, {"float": 6}),
+        lambda x: 0, lambda x: 1, {"float": 6, "double": 12}),
     Fit("log2_erfc", "log2(erfc(x))", 1, 4, lambda x: mp.log(mp.erfc(x), 2), lambda x: 0,
         lambda x: 1, {"float": 6}, lambda x: 1 / mp.erfc(x)),
-    series("erfc", "(erfc(r) * e^(r * r) / (1 - x) - 1) / x, for x = r / (r + 2)", 0, 0.84,
-           lambda x: mp.erfc(2 * x / (1 - x)) * mp.exp((2 * x / (1 - x))**2) / (1 - x), float=10),
+    scaled_erfc(0.84, float=10),
+    scaled_erfc(0.933, double=26),
     series("inverse_gamma", "(1 / gamma(1 + x) - 1) / x", -0.5, 0.5, lambda x: mp.rgamma(1 + x),
            double=16),
     Fit("srgb", "The sRGB encoding of x^4", mp.root(0.0031308, 4), 1,

@@ -19,10 +19,6 @@ BORROW_ODD(asin)
 BORROW_ODD(asinh)
 BORROW_ODD(asinpi)
 BORROW_ODD(atanh)
-#if BITS == 64
-BORROW_ODD(erf)
-BORROW(erfc)
-#endif
 
 BUILTIN T __libclc_lgamma_r(T x, private int *sign);
 

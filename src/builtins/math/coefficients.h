@@ -357,6 +357,24 @@ HELPER float erf_polynomial(float x)
     return sum;
 }
 
+/* erf(r) / r, for x = r * r, from 0 to 1. Error 2^-56.1. */
+HELPER double erf_polynomial(double x)
+{
+    double sum = -0x1.aadfed8c5cab7p-31;
+    sum = multiply_add(sum, x, 0x1.d6d1129df1c7dp-27);
+    sum = multiply_add(sum, x, -0x1.5bfb9f8386962p-23);
+    sum = multiply_add(sum, x, 0x1.b97dc7cd14904p-20);
+    sum = multiply_add(sum, x, -0x1.f4ca130bd4b37p-17);
+    sum = multiply_add(sum, x, 0x1.f9a2b66c1a28p-14);
+    sum = multiply_add(sum, x, -0x1.c02db00a4932ep-11);
+    sum = multiply_add(sum, x, 0x1.565bccf79918cp-8);
+    sum = multiply_add(sum, x, -0x1.b82ce311eba5fp-6);
+    sum = multiply_add(sum, x, 0x1.ce2f21a04082ep-4);
+    sum = multiply_add(sum, x, -0x1.812746b0379b1p-2);
+    sum = multiply_add(sum, x, 0x1.20dd750429b6dp+0);
+    return sum;
+}
+
 /* log2(erfc(x)), from 1 to 4. Error 2^-25.4. */
 HELPER float log2_erfc_polynomial(float x)
 {
@@ -369,19 +387,53 @@ HELPER float log2_erfc_polynomial(float x)
     return sum;
 }
 
-/* (erfc(r) * e^(r * r) / (1 - x) - 1) / x, for x = r / (r + 2), from 0 to 0.84. Error 2^-27.8. */
+/* (erfc(r) * e^(r * r) / (1 - q) - 1) / q, for q = r / (r + 2) = (x + 1) / 2, from -1 to 0.68.
+ * Error 2^-25.8. */
 HELPER float erfc_polynomial(float x)
 {
-    float sum = 0x1.28fea6p-5f;
-    sum = multiply_add(sum, x, -0x1.58f30cp-3f);
-    sum = multiply_add(sum, x, 0x1.18e69ep-2f);
-    sum = multiply_add(sum, x, -0x1.6dd854p-3f);
-    sum = multiply_add(sum, x, 0x1.87dae8p-4f);
-    sum = multiply_add(sum, x, -0x1.ff69f4p-4f);
-    sum = multiply_add(sum, x, -0x1.7d024cp-4f);
-    sum = multiply_add(sum, x, 0x1.b03244p-3f);
-    sum = multiply_add(sum, x, 0x1.f2325p-2f);
-    sum = multiply_add(sum, x, -0x1.41baf6p+0f);
+    float sum = 0x1.232c5cp-14f;
+    sum = multiply_add(sum, x, -0x1.2ab86cp-16f);
+    sum = multiply_add(sum, x, -0x1.29c264p-11f);
+    sum = multiply_add(sum, x, -0x1.18ad64p-12f);
+    sum = multiply_add(sum, x, 0x1.b38cfp-9f);
+    sum = multiply_add(sum, x, 0x1.9d57aap-9f);
+    sum = multiply_add(sum, x, -0x1.93f94ap-6f);
+    sum = multiply_add(sum, x, -0x1.822d3ap-7f);
+    sum = multiply_add(sum, x, 0x1.2a3f2ap-2f);
+    sum = multiply_add(sum, x, -0x1.f4f31cp-1f);
+    return sum;
+}
+
+/* (erfc(r) * e^(r * r) / (1 - q) - 1) / q, for q = r / (r + 2) = (x + 1) / 2, from -1 to 0.866.
+ * Error 2^-55.7. */
+HELPER double erfc_polynomial(double x)
+{
+    double sum = 0x1.192fab6dce754p-30;
+    sum = multiply_add(sum, x, -0x1.bc9edb5c53ec5p-31);
+    sum = multiply_add(sum, x, -0x1.971d286987ae7p-27);
+    sum = multiply_add(sum, x, -0x1.51e0942a0acb1p-28);
+    sum = multiply_add(sum, x, 0x1.9d3db2712d31ap-25);
+    sum = multiply_add(sum, x, 0x1.2a8c91fc74a0ap-24);
+    sum = multiply_add(sum, x, -0x1.cfa7225f04ffdp-25);
+    sum = multiply_add(sum, x, -0x1.2759d3febac8bp-22);
+    sum = multiply_add(sum, x, -0x1.4e92b72705769p-22);
+    sum = multiply_add(sum, x, 0x1.52a3d68665355p-22);
+    sum = multiply_add(sum, x, 0x1.c70904c385301p-20);
+    sum = multiply_add(sum, x, 0x1.057e13fe04783p-19);
+    sum = multiply_add(sum, x, -0x1.9d05e16d5401dp-19);
+    sum = multiply_add(sum, x, -0x1.b5ab945399f98p-17);
+    sum = multiply_add(sum, x, -0x1.224cdf78a173cp-17);
+    sum = multiply_add(sum, x, 0x1.67095f41e771bp-15);
+    sum = multiply_add(sum, x, 0x1.aa6f5e604c455p-14);
+    sum = multiply_add(sum, x, -0x1.1a45506080bd8p-14);
+    sum = multiply_add(sum, x, -0x1.385b8d0d3155bp-11);
+    sum = multiply_add(sum, x, -0x1.fa81b27d279cep-13);
+    sum = multiply_add(sum, x, 0x1.b4bfd691d2d0ep-9);
+    sum = multiply_add(sum, x, 0x1.9c7d895f4efa6p-9);
+    sum = multiply_add(sum, x, -0x1.93fdf28109fa5p-6);
+    sum = multiply_add(sum, x, -0x1.8227b33fe1ed8p-7);
+    sum = multiply_add(sum, x, 0x1.2a3f2c40b0237p-2);
+    sum = multiply_add(sum, x, -0x1.f4f31c95a7114p-1);
     return sum;
 }
 

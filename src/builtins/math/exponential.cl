@@ -86,22 +86,26 @@ BUILTIN float native_exp10(float x)
 {
     return native_exp2(x * (float)(M_LN10 / M_LN2));
 }
+#endif
 
-BUILTIN float erf(float x)
+BUILTIN T erfc(T x)
 {
-    float size = FABS(x);
-    float near_zero = size * erf_polynomial(x * x);
-    float far = 1 - native_exp2(log2_erfc_polynomial(at_most(size, 4.0f)));
-    return COPYSIGN(size < 1 ? near_zero : far, x);
-}
-
-BUILTIN float erfc(float x)
-{
-    float size = at_most(FABS(x), 10.125f);
-    float inverse = 1 / (size + 2);
-    float ratio = size * inverse;
-    float factor = multiply_add(erfc_polynomial(ratio), ratio, 1.0f) * (2 * inverse);
-    float tail = factor * bounded_exp(exact_product(-size, size), 0);
+    T size = at_most(FABS(x), (T)(BITS == 32 ? 10.125 : 27.25));
+    T inverse = 1 / (size + 2);
+    T ratio = size * inverse;
+    T factor = multiply_add(erfc_polynomial((size - 2) * inverse), ratio, (T)1) * (2 * inverse);
+    T tail = factor * bounded_exp(exact_product(-size, size), 0);
     return x < 0 ? 2 - tail : tail;
 }
+
+BUILTIN T erf(T x)
+{
+    T size = FABS(x);
+    T near_zero = size * erf_polynomial(x * x);
+#if BITS == 32
+    T far = 1 - native_exp2(log2_erfc_polynomial(at_most(size, 4.0f)));
+#else
+    T far = 1 - erfc(at_most(size, 6.0));
 #endif
+    return COPYSIGN(size < 1 ? near_zero : far, x);
+}
