@@ -28,6 +28,8 @@ typedef struct GpuLaunch {
     uint64_t group_count[3];
     uint32_t local_size[3]; /* as enqueued */
     uint32_t dimensions;
+    uint32_t groups_ahead[3]; /* from a group to one that starts about when it ends */
+    uint32_t padding;
     uint64_t globals; /* address of the program-scope variables, or 0 */
     uint64_t prints;  /* address of a PrintBuffer, or 0 */
 } GpuLaunch;

@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-enum { VARIANT_SMALL_LIMIT = 1 << 30, VARIANT_MAX_FACTS = 16 };
+enum { VARIANT_SMALL_LIMIT = 1 << 30, VARIANT_MAX_FACTS = 16, VARIANT_ALIGNMENT = 16 };
 enum { VARIANT_SHORT_SIDE = 5, VARIANT_LONG_SIDE = 16 };
 
 typedef enum VariantFlag {
@@ -28,6 +28,7 @@ typedef enum VariantFlag {
     VARIANT_LONG_Z = 1 << 6,
     VARIANT_SHORT_X = 1 << 7,
     /* Each work-item could have a thread almost to itself, so packets would only idle the others.
+       On a GPU: they are too few to hide latency, and registers are plenty.
      */
     VARIANT_FEW_ITEMS = 1 << 8,
     /* Unlike the rest, these add to the code: see abi/check.h. The last is for pointer arguments
@@ -35,6 +36,10 @@ typedef enum VariantFlag {
     VARIANT_CHECKED = 1 << 16,
     VARIANT_CHECKS_RACES = 1 << 17,
     VARIANT_CHECKS_ASK = 1 << 18,
+    /* A hint, on a GPU: many waves of groups work on more memory than the cache holds. */
+    VARIANT_STREAMING = 1 << 24,
+    /* On a GPU: every pointer argument is a multiple of VARIANT_ALIGNMENT. */
+    VARIANT_ALIGNED_BUFFERS = 1 << 25,
 } VariantFlag;
 
 /* The value of an integer or sampler argument of up to 32 bits, or an image's format word. */

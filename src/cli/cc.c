@@ -309,6 +309,7 @@ const Command command_cc = {
         "  --width N           work-items per packet, whatever the cost model says\n"
         "  --bits 32|64        the size of the application's pointers\n"
         "  --local-size X,Y,Z  assume this work-group size\n"
+        "  --streaming         as for a GPU's launch on more memory than its cache holds\n"
         "  --generic           do not assume uniform groups, or ranges and buffers under 2^30\n"
         "\n"
         "Examples:\n"

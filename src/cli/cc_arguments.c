@@ -103,6 +103,12 @@ static bool take_generic(CcArguments *arguments, const char *value)
     return value == NULL;
 }
 
+static bool take_streaming(CcArguments *arguments, const char *value)
+{
+    arguments->variant.flags |= VARIANT_STREAMING;
+    return value == NULL;
+}
+
 static const OwnOption own_options[] = {
     {"--target", "cpu or a GPU's architecture", take_target},
     {"--emit", "ir, asm or binary", take_emit},
@@ -114,6 +120,7 @@ static const OwnOption own_options[] = {
     {"--bits", "32 or 64", take_bits},
     {"--local-size", "X[,Y[,Z]], with 1 to 4096 work-items in all", take_local_size},
     {"--generic", NULL, take_generic},
+    {"--streaming", NULL, take_streaming},
 };
 
 static const OwnOption *find_own_option(const char *word)
@@ -187,7 +194,8 @@ int cc_arguments_parse(int argc, char **argv, CcArguments *arguments)
     *arguments = (CcArguments){
         .target = host_target(),
         .variant.flags = VARIANT_SMALL_RANGE | VARIANT_SMALL_BUFFERS | VARIANT_UNIFORM_GROUPS |
-                         VARIANT_DISTINCT_BUFFERS | VARIANT_LONG_Y | VARIANT_LONG_Z,
+                         VARIANT_DISTINCT_BUFFERS | VARIANT_ALIGNED_BUFFERS | VARIANT_LONG_Y |
+                         VARIANT_LONG_Z,
     };
     for (char **cursor = argv + 1; cursor < argv + argc; cursor++) {
         int status = take_word(&cursor, arguments);

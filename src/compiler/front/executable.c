@@ -60,17 +60,6 @@ static uint64_t private_bytes_of(LLVMValueRef function)
     return bytes;
 }
 
-static bool has_assembly(LLVMValueRef function)
-{
-    FOR_BLOCKS (block, function) {
-        FOR_INSTRUCTIONS (instruction, block) {
-            if (LLVMIsACallInst(instruction) != NULL && ir_callee(instruction) == NULL)
-                return true;
-        }
-    }
-    return false;
-}
-
 static void note_use(LLVMValueRef symbol, KernelInfo *kernel)
 {
     if (LLVMIsAGlobalVariable(symbol) != NULL) {
@@ -80,7 +69,7 @@ static void note_use(LLVMValueRef symbol, KernelInfo *kernel)
         }
     } else if (!LLVMIsDeclaration(symbol)) {
         kernel->private_bytes += private_bytes_of(symbol);
-        if (has_assembly(symbol))
+        if (ir_has_assembly(symbol))
             kernel->flags |= SUB_GROUPS;
     } else {
         for (size_t row = 0; row < COUNT_OF(builtin_flags); row++) {

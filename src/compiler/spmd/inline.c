@@ -65,7 +65,8 @@ static Callee measure(LLVMValueRef function, Map *known)
     return *callee;
 }
 
-bool inline_callees(LLVMValueRef kernel, bool sparingly, LLVMTargetMachineRef machine)
+bool inline_callees(LLVMValueRef kernel, bool sparingly, bool will_widen,
+                    LLVMTargetMachineRef machine)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
     if (LLVMGetSubprogram(kernel) == NULL)
@@ -76,7 +77,7 @@ bool inline_callees(LLVMValueRef kernel, bool sparingly, LLVMTargetMachineRef ma
     all |= LLVMGetNamedFunction(module, PRIMITIVE_IS_PRIVATE) != NULL || uses_sub_groups(module);
     FOR_FUNCTIONS (function, module) {
         Callee *callee = map_get(&known, function);
-        if (callee != NULL && all && !sparingly && !callee->needs_launch &&
+        if (callee != NULL && all && will_widen && !sparingly && !callee->needs_launch &&
             component_function(function) != NULL)
             keep_as_call(function);
         else if (callee != NULL && function != kernel &&

@@ -50,8 +50,10 @@ typedef struct Layout {
 /* ---- inline.c ---- */
 
 /* Inlines what the kernel calls. If that would make it huge, or `sparingly`, inlines only functions
- * that need the item function's parameters, and returns false. */
-bool inline_callees(LLVMValueRef kernel, bool sparingly, LLVMTargetMachineRef machine);
+ * that need the item function's parameters, and returns false. If the kernel `will_widen`, vector
+ * built-ins stay as calls. */
+bool inline_callees(LLVMValueRef kernel, bool sparingly, bool will_widen,
+                    LLVMTargetMachineRef machine);
 
 /* ---- layout.c ---- */
 

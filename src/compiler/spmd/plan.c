@@ -231,7 +231,7 @@ static void make_item(Planner *planner)
     debug_unwrap_kernel(request->kernel);
     plan->for_debugging = LLVMGetSubprogram(request->kernel) != NULL;
     bool sparingly = plan->for_debugging || !request->optimize;
-    plan->keeps_calls = !inline_callees(request->kernel, sparingly, request->machine);
+    plan->keeps_calls = !inline_callees(request->kernel, sparingly, true, request->machine);
     if (plan->keeps_calls || plan->for_debugging)
         planner->why_scalar =
             sparingly ? "it is built for debugging, or without optimization" : "it is too large";

@@ -5,7 +5,9 @@
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 
+#include "compiler/bridge/gate.h"
 #include "compiler/bridge/spaces.h"
+#include "compiler/bridge/unroll.h"
 #include "compiler/spmd/item.h"
 #include "compiler/targets/amdgpu.h"
 #include "compiler/targets/emit.h"
@@ -60,11 +62,19 @@ static LLVMValueRef retarget(const GpuJob *job, const GpuBackEnd *back_end,
 
 static void optimize(const GpuJob *job, LLVMModuleRef module, LLVMTargetMachineRef machine)
 {
+    if (job->flags & BUILD_OPT_DISABLE) {
+        ir_run_passes(module, "function(sroa,instsimplify,simplifycfg),globaldce", machine);
+        return;
+    }
     ir_run_passes(module,
-                  job->flags & BUILD_OPT_DISABLE
-                      ? "function(sroa,instsimplify,simplifycfg),globaldce"
-                      : "function(infer-address-spaces),default<O3>",
+                  "function(infer-address-spaces,early-cse,instcombine<no-verify-fixpoint>,"
+                  "simplifycfg,loop(loop-rotate))",
                   machine);
+    FOR_FUNCTIONS (function, module) {
+        if (!LLVMIsDeclaration(function))
+            mark_loops_to_unroll(function, job->variant.flags & VARIANT_FEW_ITEMS ? 8 : 4);
+    }
+    ir_run_passes(module, "default<O3>", machine);
 }
 
 static void write_report(const GpuJob *job, const char *name, uint64_t dynamic_bytes, Text *report)
@@ -114,11 +124,12 @@ bool gpu_compile(const GpuJob *job, Text *code, Text *report, Text *log)
     LLVMValueRef kernel = retarget(job, back_end, machine);
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
     back_end->adapt_builtins(job, module);
-    inline_callees(kernel, false, machine);
+    hide_local_casts(module);
+    inline_callees(kernel, (job->flags & BUILD_OPT_DISABLE) != 0, false, machine);
     ir_run_passes(module, "function(sroa)", machine);
 
     specialize_images(kernel, &job->variant);
-    keep_null_pointers(module);
+    restore_local_casts(kernel);
     uint64_t dynamic_bytes = place_gpu_locals(module, back_end->static_local_limit);
     if (report != NULL)
         write_report(job, ir_name(kernel), dynamic_bytes, report);
@@ -126,6 +137,7 @@ bool gpu_compile(const GpuJob *job, Text *code, Text *report, Text *log)
     entry = back_end->lower(job, entry);
 
     bool made = ir_verify(module, log);
+    skip_passes(module, back_end->skipped_passes);
     if (made) {
         if (job->form != CODE_IR && back_end->write_heading != NULL)
             back_end->write_heading(ir_name(entry), dynamic_bytes, code);
@@ -134,6 +146,9 @@ bool gpu_compile(const GpuJob *job, Text *code, Text *report, Text *log)
         made = (back_end->check == NULL || back_end->check(job, module, machine, log)) &&
                emit(job, module, machine, code, report, log);
     }
+    if (made && job->form != CODE_IR && back_end->mend_assembly != NULL)
+        back_end->mend_assembly(code);
+    skip_passes(module, NULL);
     LLVMDisposeTargetMachine(machine);
     return made;
 }

@@ -24,8 +24,9 @@ typedef struct GpuBackEnd {
 
     unsigned spaces[IR_GENERIC + 1]; /* its number for each of SPIR's address spaces */
     unsigned sub_group_width;
-    uint64_t static_local_limit; /* more bytes of local variables go to dynamic memory */
-    bool loads_objects;          /* loadable code is an object file, not assembly */
+    uint64_t static_local_limit;       /* more bytes of local variables go to dynamic memory */
+    bool loads_objects;                /* loadable code is an object file, not assembly */
+    const char *const *skipped_passes; /* of LLVM's, up to a NULL; or NULL */
 
     /* Before inlining, while built-in functions still have their names. */
     void (*adapt_builtins)(const GpuJob *job, LLVMModuleRef module);
@@ -45,6 +46,9 @@ typedef struct GpuBackEnd {
 
     /* Appends what must precede the generated code. May be NULL. */
     void (*write_heading)(const char *entry, uint64_t dynamic_local_bytes, Text *code);
+
+    /* Rewrites the assembly. May be NULL. */
+    void (*mend_assembly)(Text *code);
 
     /* Appends what the assembly shows of the kernel's needs. May be NULL. */
     void (*report)(const GpuJob *job, const char *assembly, Text *report);

@@ -264,6 +264,16 @@ static LLVMValueRef declare_entry(LLVMValueRef kernel)
     return function;
 }
 
+/* Neighbouring words can then be moved by one instruction. */
+static void promise_alignment(LLVMValueRef kernel, LLVMValueRef function, unsigned index)
+{
+    ArgumentKind kind = argument_kind(kernel, index);
+    LLVMAttributeRef known = ir_attribute(function, index + 1, "align");
+    if ((kind == ARGUMENT_GLOBAL || kind == ARGUMENT_CONSTANT) &&
+        (known == NULL || LLVMGetEnumAttributeValue(known) < VARIANT_ALIGNMENT))
+        ir_add_attribute(function, index + 1, "align", VARIANT_ALIGNMENT);
+}
+
 static void pass_arguments(const Entry *entry, LLVMValueRef kernel, LLVMValueRef function,
                            uint64_t local_start)
 {
@@ -282,6 +292,8 @@ static void pass_arguments(const Entry *entry, LLVMValueRef kernel, LLVMValueRef
                 LLVMAddAttributeAtIndex(function, index + 1,
                                         ir_attribute(kernel, index + 1, kept[row]));
         }
+        if (entry->variant->flags & VARIANT_ALIGNED_BUFFERS)
+            promise_alignment(kernel, function, index);
         LLVMReplaceAllUsesWith(LLVMGetParam(kernel, index), value);
     }
 }

@@ -11,6 +11,8 @@
 
 #define DYNAMIC_LOCAL "cleat_local"
 
+static const char *const hidden_casts[] = {"cleat.from_local", "cleat.to_local"};
+
 void mark_instruction(LLVMValueRef instruction, const char *kind)
 {
     LLVMContextRef context = LLVMGetValueContext(instruction);
@@ -113,37 +115,65 @@ void specialize_images(LLVMValueRef kernel, const Variant *variant)
     map_free(&seen);
 }
 
-/* Offset 0 of local memory is an address like any other, so the hardware's casts keep no null. */
-static bool may_be_null(LLVMValueRef pointer)
+static bool converts_local_pointer(LLVMValueRef instruction)
 {
-    return LLVMIsAConstant(pointer) != NULL
-               ? LLVMIsNull(pointer)
-               : LLVMIsAArgument(pointer) == NULL && LLVMIsAGetElementPtrInst(pointer) == NULL;
+    return LLVMIsAAddrSpaceCastInst(instruction) != NULL &&
+           (ir_space_of(instruction) == IR_LOCAL ||
+            ir_space_of(LLVMGetOperand(instruction, 0)) == IR_LOCAL);
 }
 
-static void guard_cast(LLVMValueRef cast)
+static void hide_cast(LLVMValueRef cast, LLVMModuleRef module)
 {
     LLVMValueRef pointer = LLVMGetOperand(cast, 0);
-    LLVMTypeRef type = LLVMTypeOf(cast);
+    LLVMTypeRef from = LLVMTypeOf(pointer);
+    LLVMValueRef function = ir_declare(module, hidden_casts[ir_space_of(cast) == IR_LOCAL],
+                                       LLVMFunctionType(LLVMTypeOf(cast), &from, 1, false));
     LLVMBuilderRef builder = ir_builder_before(cast);
-    LLVMValueRef is_null = LLVMBuildIsNull(builder, pointer, "");
-    LLVMValueRef converted = LLVMBuildAddrSpaceCast(builder, pointer, type, "");
-    ir_replace(cast, LLVMBuildSelect(builder, is_null, LLVMConstNull(type), converted, ""));
+    ir_replace(cast, ir_call(builder, function, &pointer));
     LLVMDisposeBuilder(builder);
 }
 
-void keep_null_pointers(LLVMModuleRef module)
+void hide_local_casts(LLVMModuleRef module)
 {
     FOR_FUNCTIONS (function, module) {
         FOR_BLOCKS (block, function) {
-            FOR_INSTRUCTIONS (cast, block) {
-                if (LLVMIsAAddrSpaceCastInst(cast) != NULL &&
-                    may_be_null(LLVMGetOperand(cast, 0)) &&
-                    (ir_space_of(cast) == IR_LOCAL ||
-                     ir_space_of(LLVMGetOperand(cast, 0)) == IR_LOCAL))
-                    guard_cast(cast);
+            FOR_INSTRUCTIONS (instruction, block) {
+                if (converts_local_pointer(instruction))
+                    hide_cast(instruction, module);
             }
         }
+    }
+}
+
+static bool may_be_null(LLVMValueRef pointer, LLVMValueRef kernel)
+{
+    if (LLVMIsAArgument(pointer) != NULL)
+        return LLVMGetParamParent(pointer) != kernel;
+    return LLVMIsAConstant(pointer) != NULL ? LLVMIsNull(pointer)
+                                            : LLVMIsAGetElementPtrInst(pointer) == NULL;
+}
+
+static void restore_cast(LLVMValueRef call, LLVMValueRef kernel)
+{
+    LLVMValueRef pointer = LLVMGetOperand(call, 0);
+    LLVMTypeRef type = LLVMTypeOf(call);
+    LLVMBuilderRef builder = ir_builder_before(call);
+    LLVMValueRef converted = LLVMBuildAddrSpaceCast(builder, pointer, type, "");
+    if (may_be_null(pointer, kernel))
+        converted = LLVMBuildSelect(builder, LLVMBuildIsNull(builder, pointer, ""),
+                                    LLVMConstNull(type), converted, "");
+    ir_replace(call, converted);
+    LLVMDisposeBuilder(builder);
+}
+
+void restore_local_casts(LLVMValueRef kernel)
+{
+    for (size_t row = 0; row < COUNT_OF(hidden_casts); row++) {
+        IrValues calls =
+            ir_calls_of(LLVMGetNamedFunction(LLVMGetGlobalParent(kernel), hidden_casts[row]));
+        FOR_EACH (call, &calls)
+            restore_cast(*call, kernel);
+        array_free(&calls);
     }
 }
 

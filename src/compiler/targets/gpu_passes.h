@@ -10,9 +10,14 @@
 /* Before address spaces are renumbered: notes that constant memory never changes. */
 void mark_constant_loads(LLVMModuleRef module);
 
+/* The hardware's casts between local and generic pointers keep no null, and a test for it would
+ * hide most pointers' space from LLVM. So they are calls until inlining has shown which need one.
+ */
+void hide_local_casts(LLVMModuleRef module);
+
 /* The rest need a kernel into which all that uses a primitive or a local variable is inlined. */
 void specialize_images(LLVMValueRef kernel, const Variant *variant);
-void keep_null_pointers(LLVMModuleRef module);
+void restore_local_casts(LLVMValueRef kernel);
 
 /* Moves the local variables to the start of dynamic memory if they have more than `limit` bytes.
  * Returns where the local arguments start. */

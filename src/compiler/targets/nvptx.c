@@ -18,6 +18,10 @@ enum {
     STATIC_LOCAL_LIMIT = 47 << 10, /* of 48 KiB; the rest is for the collectives' scratch memory */
 };
 
+/* The first breaks up the logical operations of three operands and the multiply-adds that are one
+ * instruction here. The second takes quadratic time, for what NVIDIA's assembler does anyway. */
+static const char *const skipped_passes[] = {"reassociate", "slsr", NULL};
+
 LLVMValueRef nvvm_call(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments)
 {
     char full_name[64];
@@ -32,6 +36,47 @@ LLVMValueRef nvvm_call(LLVMBuilderRef builder, const char *name, LLVMValueRef *a
                    arguments);
 }
 
+void nvptx_replace_by_lanes(LLVMValueRef instruction, LaneMaker *make)
+{
+    LLVMBuilderRef builder = ir_builder_before(instruction);
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    unsigned second = LLVMGetNumOperands(instruction) > 1 ? 1 : 0;
+    LLVMValueRef whole[] = {LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, second)};
+    bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+    LLVMValueRef result = is_vector ? LLVMGetPoison(type) : make(builder, instruction, whole);
+    for (unsigned position = 0; is_vector && position < LLVMGetVectorSize(type); position++) {
+        LLVMValueRef lane = ir_integer(LLVMInt32TypeInContext(LLVMGetTypeContext(type)), position);
+        LLVMValueRef parts[] = {LLVMBuildExtractElement(builder, whole[0], lane, ""),
+                                LLVMBuildExtractElement(builder, whole[1], lane, "")};
+        result =
+            LLVMBuildInsertElement(builder, result, make(builder, instruction, parts), lane, "");
+    }
+    ir_replace(instruction, result);
+    LLVMDisposeBuilder(builder);
+}
+
+bool nvptx_is_bound(LLVMValueRef instruction)
+{
+    static const char *const names[] = {"llvm.smin.", "llvm.smax.", "llvm.umin.", "llvm.umax."};
+    LLVMValueRef callee = ir_callee(instruction);
+    for (size_t row = 0; callee != NULL && row < COUNT_OF(names); row++) {
+        if (ir_name_starts_with(callee, names[row]))
+            return true;
+    }
+    return false;
+}
+
+static bool has_assembly(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module) {
+        if (ir_has_assembly(function))
+            return true;
+    }
+    return false;
+}
+
+/* The PTX is the oldest that will do, so that a kernel's code does not change with the driver. Only
+ * inline PTX may need more. */
 static LLVMTargetMachineRef create_machine(const GpuJob *job, Text *log)
 {
     const Target *target = &job->target;
@@ -49,7 +94,8 @@ static LLVMTargetMachineRef create_machine(const GpuJob *job, Text *log)
     char processor[16];
     char version[16];
     snprintf(processor, sizeof processor, "sm_%u", target->cuda_sm);
-    snprintf(version, sizeof version, "+ptx%u", target->cuda_ptx);
+    snprintf(version, sizeof version, "+ptx%u",
+             has_assembly(LLVMGetGlobalParent(job->kernel)) ? target->cuda_ptx : oldest_ptx);
     return LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), "nvptx64-nvidia-cuda",
                                    processor, version, LLVMCodeGenLevelAggressive, LLVMRelocDefault,
                                    LLVMCodeModelDefault);
@@ -58,7 +104,7 @@ static LLVMTargetMachineRef create_machine(const GpuJob *job, Text *log)
 static void adapt_builtins(const GpuJob *job, LLVMModuleRef module)
 {
     nvptx_substitute_builtins(job, module);
-    nvptx_gather_whole_warps(module);
+    nvptx_gather_whole_warps(job, module);
 }
 
 static LLVMValueRef read_register(LLVMBuilderRef builder, GpuRegister which, unsigned axis)
@@ -80,6 +126,9 @@ static void bound_registers(const GpuJob *job, LLVMValueRef entry)
     uint32_t unknown = is_flat ? GPU_WARP_SIZE : GPU_MAX_GROUP_SIZE;
     uint32_t items = sides[0] != 0 ? sides[0] * sides[1] * sides[2] : unknown;
     uint32_t wanted = job->flags >> BUILD_REGISTERS_SHIFT & BUILD_REGISTERS_MASK;
+    /* Left to itself the assembler saves registers, for the sake of more resident work-items. */
+    if (wanted == 0 && (job->variant.flags & VARIANT_FEW_ITEMS))
+        wanted = BUILD_REGISTERS_MASK;
     char value[48];
     if (wanted != 0) {
         uint32_t step = WARPS_ALLOCATED_AT_ONCE * GPU_WARP_SIZE;
@@ -115,8 +164,14 @@ static LLVMValueRef lower(const GpuJob *job, LLVMValueRef entry)
 
 static void finish(const GpuJob *job, LLVMModuleRef module)
 {
-    nvptx_relax_divisions(job, module);
+    nvptx_quicken_arithmetic(job, module);
     nvptx_scope_atomics(module);
+    nvptx_avoid_pairs(module);
+    FOR_FUNCTIONS (function, module) {
+        if (LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv &&
+            (job->variant.flags & VARIANT_STREAMING))
+            nvptx_prefetch_streams(function);
+    }
 }
 
 static void write_heading(const char *entry, uint64_t dynamic_local_bytes, Text *code)
@@ -133,9 +188,11 @@ const GpuBackEnd nvptx_back_end = {
                [IR_GENERIC] = NVPTX_GENERIC},
     .sub_group_width = GPU_WARP_SIZE,
     .static_local_limit = STATIC_LOCAL_LIMIT,
+    .skipped_passes = skipped_passes,
     .adapt_builtins = adapt_builtins,
     .read_register = read_register,
     .lower = lower,
     .finish = finish,
     .write_heading = write_heading,
+    .mend_assembly = nvptx_mend_stores,
 };

@@ -8,12 +8,27 @@ extern const GpuBackEnd nvptx_back_end;
 
 /* nvptx_math.c */
 void nvptx_substitute_builtins(const GpuJob *job, LLVMModuleRef module);
-void nvptx_relax_divisions(const GpuJob *job, LLVMModuleRef module);
+void nvptx_quicken_arithmetic(const GpuJob *job, LLVMModuleRef module);
 
 /* nvptx_warp.c */
-void nvptx_gather_whole_warps(LLVMModuleRef module);
+void nvptx_gather_whole_warps(const GpuJob *job, LLVMModuleRef module);
 void nvptx_lower_primitives(LLVMModuleRef module);
 void nvptx_scope_atomics(LLVMModuleRef module);
+
+/* nvptx_prefetch.c */
+void nvptx_prefetch_streams(LLVMValueRef entry);
+
+/* nvptx_mend.c */
+void nvptx_avoid_pairs(LLVMModuleRef module);
+void nvptx_mend_stores(Text *code);
+
+/* Replaces an instruction of one or two operands with what `make` builds for each of its lanes. */
+typedef LLVMValueRef LaneMaker(LLVMBuilderRef builder, LLVMValueRef instruction,
+                               LLVMValueRef *operands);
+void nvptx_replace_by_lanes(LLVMValueRef instruction, LaneMaker *make);
+
+/* Whether it takes the minimum or the maximum of two integers. */
+bool nvptx_is_bound(LLVMValueRef instruction);
 
 /* Calls the intrinsic llvm.nvvm.NAME; for floats, if it is overloaded. */
 LLVMValueRef nvvm_call(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments);

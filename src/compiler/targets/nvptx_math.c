@@ -5,9 +5,11 @@
  *
  * The errors of these instructions are those in the PTX manual. */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "builtins/archive/signature.h"
+#include "compiler/bridge/analysis.h"
 #include "compiler/targets/nvptx.h"
 
 /* NAME(x) = intrinsic(x * before) * after. */
@@ -52,19 +54,57 @@ static void substitute(LLVMValueRef call, const Substitute *row)
     LLVMDisposeBuilder(builder);
 }
 
+static LLVMValueRef fused(LLVMBuilderRef builder, LLVMValueRef value, double factor,
+                          LLVMValueRef addend)
+{
+    return nvvm_call(builder, "fma.rn.f",
+                     (LLVMValueRef[]){value, LLVMConstReal(LLVMTypeOf(value), factor), addend});
+}
+
+/* 2^n * ex2(x * log2(e) - n), where n is the nearest exponent of a normal number. Adding the bias
+ * and 1.5 * 2^23 rounds n, and leaves that number's exponent field in the low bits. Beyond the
+ * normal numbers the rest grows, and ex2 or the product overflows or underflows as it should. */
+static void substitute_exponential(LLVMValueRef call)
+{
+    enum { ROUNDER = 3 << 22, BIAS = 127, FRACTION_BITS = 23 };
+    LLVMBuilderRef builder = ir_builder_before(call);
+    LLVMValueRef x = LLVMGetOperand(call, 0);
+    LLVMTypeRef real = LLVMTypeOf(x);
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(LLVMGetTypeContext(real));
+    LLVMValueRef zero = LLVMConstReal(real, ROUNDER + BIAS);
+    LLVMValueRef n = fused(builder, x, M_LOG2E, zero);
+    n = nvvm_call(builder, "fmax.f", (LLVMValueRef[]){n, LLVMConstReal(real, ROUNDER + 1)});
+    n = nvvm_call(builder, "fmin.f", (LLVMValueRef[]){n, LLVMConstReal(real, ROUNDER + 2 * BIAS)});
+    LLVMValueRef rest = fused(builder, x, M_LOG2E, LLVMBuildFSub(builder, zero, n, ""));
+    rest = fused(builder, x, M_LOG2E - (float)M_LOG2E, rest);
+    LLVMValueRef power = LLVMBuildShl(builder, LLVMBuildBitCast(builder, n, i32, ""),
+                                      ir_integer(i32, FRACTION_BITS), "");
+    ir_replace(call, LLVMBuildFMul(builder, nvvm_call(builder, "ex2.approx.ftz", &rest),
+                                   LLVMBuildBitCast(builder, power, real, ""), ""));
+    LLVMDisposeBuilder(builder);
+}
+
+static IrValues calls_of_builtin(LLVMModuleRef module, const char *builtin)
+{
+    char key[64];
+    snprintf(key, sizeof key, SIGNATURE_KEY_PREFIX "%s", builtin);
+    return ir_calls_of(LLVMGetNamedFunction(module, key));
+}
+
 void nvptx_substitute_builtins(const GpuJob *job, LLVMModuleRef module)
 {
     for (const Substitute *row = substitutes; row < substitutes + COUNT_OF(substitutes); row++) {
         if (job->flags & row->unless)
             continue;
-        Text key = {0};
-        text_format(&key, SIGNATURE_KEY_PREFIX "%s", row->builtin);
-        IrValues calls = ir_calls_of(LLVMGetNamedFunction(module, text_string(&key)));
+        IrValues calls = calls_of_builtin(module, row->builtin);
         FOR_EACH (call, &calls)
             substitute(*call, row);
         array_free(&calls);
-        text_free(&key);
     }
+    IrValues calls = calls_of_builtin(module, "exp(float)");
+    FOR_EACH (call, &calls)
+        substitute_exponential(*call);
+    array_free(&calls);
 }
 
 /* Clang says by metadata that a division may be 2.5 ulp off. With `afn` LLVM goes further itself.
@@ -80,35 +120,65 @@ static bool may_be_inexact(LLVMValueRef instruction)
            (LLVMGetFastMathFlags(instruction) & LLVMFastMathApproxFunc) == 0;
 }
 
-static LLVMValueRef divide(LLVMBuilderRef builder, const char *intrinsic, LLVMValueRef dividend,
-                           LLVMValueRef divisor)
+static bool is_from_integer(LLVMValueRef value)
 {
-    LLVMTypeRef type = LLVMTypeOf(dividend);
-    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
-        return nvvm_call(builder, intrinsic, (LLVMValueRef[]){dividend, divisor});
-    LLVMValueRef quotients = LLVMGetPoison(type);
-    for (unsigned position = 0; position < LLVMGetVectorSize(type); position++) {
-        LLVMValueRef lane = ir_integer(LLVMInt32TypeInContext(LLVMGetTypeContext(type)), position);
-        LLVMValueRef quotient =
-            divide(builder, intrinsic, LLVMBuildExtractElement(builder, dividend, lane, ""),
-                   LLVMBuildExtractElement(builder, divisor, lane, ""));
-        quotients = LLVMBuildInsertElement(builder, quotients, quotient, lane, "");
-    }
-    return quotients;
+    return LLVMIsAUIToFPInst(value) != NULL || LLVMIsASIToFPInst(value) != NULL;
 }
 
-void nvptx_relax_divisions(const GpuJob *job, LLVMModuleRef module)
+static LLVMValueRef divide(LLVMBuilderRef builder, LLVMValueRef division, LLVMValueRef *operands)
 {
-    const char *intrinsic = job->flags & BUILD_DENORMS_ARE_ZERO ? "div.full.ftz" : "div.full";
+    /* The same result, without the scaling that a huge or a tiny divisor needs. */
+    LLVMValueRef divisor = LLVMGetOperand(division, 1);
+    if (is_from_integer(divisor) &&
+        LLVMGetIntTypeWidth(ir_scalar_type(LLVMTypeOf(LLVMGetOperand(divisor, 0)))) <= 64)
+        return LLVMBuildFMul(builder, operands[0],
+                             nvvm_call(builder, "rcp.approx.ftz.f", &operands[1]), "");
+    return nvvm_call(builder, "div.full", operands);
+}
+
+static LLVMValueRef divide_flushing(LLVMBuilderRef builder, LLVMValueRef division,
+                                    LLVMValueRef *operands)
+{
+    (void)division;
+    return nvvm_call(builder, "div.full.ftz", operands);
+}
+
+static bool converts_small_number(LLVMValueRef conversion, LLVMModuleRef module)
+{
+    if (!is_from_integer(conversion) ||
+        LLVMGetTypeKind(ir_scalar_type(LLVMTypeOf(conversion))) != LLVMFloatTypeKind)
+        return false;
+    LLVMValueRef number = LLVMGetOperand(conversion, 0);
+    unsigned bits = LLVMGetIntTypeWidth(ir_scalar_type(LLVMTypeOf(number)));
+    if (known_not_negative(number, module))
+        return bits - known_sign_bits(number, module) <= 16;
+    return bits > 1 && bits <= 16 && LLVMIsAUIToFPInst(conversion) != NULL;
+}
+
+/* Bytes and shorts would be converted by the special function unit, at a quarter of the rate of
+ * putting them in the fraction of 2^23 and subtracting that. */
+static LLVMValueRef convert_by_bits(LLVMBuilderRef builder, LLVMValueRef conversion,
+                                    LLVMValueRef *operands)
+{
+    LLVMTypeRef real = ir_scalar_type(LLVMTypeOf(conversion));
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(LLVMGetTypeContext(real));
+    LLVMValueRef base = LLVMConstReal(real, 0x1p23);
+    LLVMValueRef bits =
+        LLVMBuildOr(builder, LLVMBuildIntCast2(builder, operands[0], i32, false, ""),
+                    LLVMConstBitCast(base, i32), "");
+    return LLVMBuildFSub(builder, LLVMBuildBitCast(builder, bits, real, ""), base, "");
+}
+
+void nvptx_quicken_arithmetic(const GpuJob *job, LLVMModuleRef module)
+{
+    LaneMaker *make = job->flags & BUILD_DENORMS_ARE_ZERO ? divide_flushing : divide;
     FOR_FUNCTIONS (function, module) {
         FOR_BLOCKS (block, function) {
-            FOR_INSTRUCTIONS (division, block) {
-                if (!may_be_inexact(division))
-                    continue;
-                LLVMBuilderRef builder = ir_builder_before(division);
-                ir_replace(division, divide(builder, intrinsic, LLVMGetOperand(division, 0),
-                                            LLVMGetOperand(division, 1)));
-                LLVMDisposeBuilder(builder);
+            FOR_INSTRUCTIONS (instruction, block) {
+                if (may_be_inexact(instruction))
+                    nvptx_replace_by_lanes(instruction, make);
+                else if (converts_small_number(instruction, module))
+                    nvptx_replace_by_lanes(instruction, convert_by_bits);
             }
         }
     }

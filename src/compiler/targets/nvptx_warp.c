@@ -59,8 +59,33 @@ static void name_all_lanes(LLVMValueRef function)
     }
 }
 
-void nvptx_gather_whole_warps(LLVMModuleRef module)
+/* From sm_80 on, one instruction reduces a warp's integers. */
+static void reduce_in_hardware(LLVMModuleRef module)
 {
+    static const char *const rows[][2] = {
+        {SIGNATURE_KEY_PREFIX "sub_group_reduce_add(int)", "redux.sync.add"},
+        {SIGNATURE_KEY_PREFIX "sub_group_reduce_add(uint)", "redux.sync.add"},
+        {SIGNATURE_KEY_PREFIX "sub_group_reduce_min(int)", "redux.sync.min"},
+        {SIGNATURE_KEY_PREFIX "sub_group_reduce_min(uint)", "redux.sync.umin"},
+        {SIGNATURE_KEY_PREFIX "sub_group_reduce_max(int)", "redux.sync.max"},
+        {SIGNATURE_KEY_PREFIX "sub_group_reduce_max(uint)", "redux.sync.umax"},
+    };
+    for (size_t row = 0; row < COUNT_OF(rows); row++) {
+        IrValues calls = ir_calls_of(LLVMGetNamedFunction(module, rows[row][0]));
+        FOR_EACH (call, &calls) {
+            LLVMBuilderRef builder = ir_builder_before(*call);
+            LLVMValueRef arguments[] = {LLVMGetOperand(*call, 0), word(*call, -1)};
+            ir_replace(*call, nvvm_call(builder, rows[row][1], arguments));
+            LLVMDisposeBuilder(builder);
+        }
+        array_free(&calls);
+    }
+}
+
+void nvptx_gather_whole_warps(const GpuJob *job, LLVMModuleRef module)
+{
+    if (job->target.cuda_sm >= 80)
+        reduce_in_hardware(module);
     IrValues uniform = {0};
     FOR_FUNCTIONS (function, module) {
         for (size_t row = 0; row < COUNT_OF(uniform_builtins); row++) {

@@ -12,7 +12,7 @@
 // CHECK-NEXT: .param .u64 .ptr .global
 // CHECK-NEXT: .param .u64 .ptr .global
 // CHECK-NEXT: .param .u32
-// CHECK-NEXT: .param .align 8 .b8 {{.*}}[152]
+// CHECK-NEXT: .param .align 8 .b8 {{.*}}[168]
 // CHECK: .reqntid 64, 1, 1
 // CHECK: ld.global.nc
 // CHECK: st.shared

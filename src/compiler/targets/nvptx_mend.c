@@ -1,0 +1,104 @@
+/* Steers around valid PTX that NVIDIA's assembler (as of CUDA 13.0) gets wrong.
+ *
+ * It converts, rather than truncates, when a store is narrower than a register that it takes for a
+ * float. An integer operation in between tells it better:
+ *
+ *     st.global.b8 [%rd1], %r4;      { .reg .b32 %low; and.b32 %low, %r4, 255;
+ *                                      st.global.b8 [%rd1], %low; }
+ *
+ * Two more faults come with the instructions for pairs of 16-bit numbers, which it also uses for
+ * single ones. Of a sum whose low half is unused, it may drop what is added to the high half. And
+ * where it joins a minimum or a maximum with a comparison of its result, that may come out wrong.
+ */
+#include <stdio.h>
+#include <string.h>
+
+#include "compiler/targets/nvptx.h"
+
+static bool is_narrow_vector_sum(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    return (opcode == LLVMAdd || opcode == LLVMSub) &&
+           LLVMGetTypeKind(type) == LLVMVectorTypeKind &&
+           LLVMGetIntTypeWidth(ir_scalar_type(type)) <= 16;
+}
+
+static LLVMValueRef add_lane(LLVMBuilderRef builder, LLVMValueRef sum, LLVMValueRef *operands)
+{
+    return LLVMBuildBinOp(builder, LLVMGetInstructionOpcode(sum), operands[0], operands[1], "");
+}
+
+static bool is_narrow_bound(LLVMValueRef instruction)
+{
+    return nvptx_is_bound(instruction) &&
+           LLVMGetIntTypeWidth(ir_scalar_type(LLVMTypeOf(instruction))) <= 16;
+}
+
+static LLVMValueRef bound_widely(LLVMBuilderRef builder, LLVMValueRef call, LLVMValueRef *operands)
+{
+    LLVMValueRef callee = ir_callee(call);
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(LLVMGetValueContext(call));
+    bool is_signed = ir_name_starts_with(callee, "llvm.s");
+    LLVMValueRef wide[] = {LLVMBuildIntCast2(builder, operands[0], i32, is_signed, ""),
+                           LLVMBuildIntCast2(builder, operands[1], i32, is_signed, "")};
+    LLVMValueRef bound = LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(callee),
+                                                     LLVMGetIntrinsicID(callee), &i32, 1);
+    return LLVMBuildTrunc(builder, ir_call(builder, bound, wide), LLVMTypeOf(operands[0]), "");
+}
+
+void nvptx_avoid_pairs(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module) {
+        FOR_BLOCKS (block, function) {
+            FOR_INSTRUCTIONS (instruction, block) {
+                if (is_narrow_vector_sum(instruction))
+                    nvptx_replace_by_lanes(instruction, add_lane);
+                else if (is_narrow_bound(instruction))
+                    nvptx_replace_by_lanes(instruction, bound_widely);
+            }
+        }
+    }
+}
+
+static unsigned register_bits(const char *name)
+{
+    if (strncmp(name, "%rs", strlen("%rs")) == 0)
+        return 16;
+    if (strncmp(name, "%rd", strlen("%rd")) == 0)
+        return 64;
+    return name[0] == '%' && name[1] == 'r' && name[2] >= '0' && name[2] <= '9' ? 32 : 0;
+}
+
+/* LLVM writes a store of one value as "\tst.QUALIFIERS.bBITS \t[ADDRESS], VALUE;". */
+static bool mend_store(const char *line, size_t length, Text *mended)
+{
+    if (strncmp(line, "\tst.", strlen("\tst.")) != 0 || line[length - 1] != ';')
+        return false;
+    const char *type = memrchr(line, '.', strcspn(line + 1, " \t\n") + 1);
+    const char *value = memrchr(line, ' ', length);
+    if (value == NULL || value[-1] != ',' || value[-2] != ']')
+        return false;
+    unsigned stored = (unsigned)strtoul(type + strlen(".b"), NULL, 10);
+    unsigned held = register_bits(++value);
+    if (stored == 0 || stored >= held)
+        return false;
+    text_format(mended, "\t{ .reg .b%u %%low; and.b%u %%low, %.*s, %llu;\n%.*s%%low; }", held, held,
+                (int)(line + length - 1 - value), value, (1ULL << stored) - 1, (int)(value - line),
+                line);
+    return true;
+}
+
+void nvptx_mend_stores(Text *code)
+{
+    Text mended = {0};
+    for (const char *line = text_string(code); *line != '\0';) {
+        size_t length = strcspn(line, "\n");
+        if (!mend_store(line, length, &mended))
+            text_add_bytes(&mended, line, length);
+        text_add_char(&mended, '\n');
+        line += length + (line[length] == '\n');
+    }
+    text_free(code);
+    *code = mended;
+}
