@@ -29,7 +29,7 @@ include_directories(src)
 
 include(cmake/Embed.cmake)
 
-set(parts src/base src/abi src/core src/check src/cpu src/api samples)
+set(parts src/base src/abi src/core src/check src/cpu src/cuda src/api samples)
 if(CLEAT_PREBUILT)
     include(cmake/Prebuilt.cmake)
 else()

@@ -10,9 +10,33 @@
 #
 # The target tests_FOLDER builds a folder's programs. The label `threads` puts a test in CI's
 # ThreadSanitizer run.
+#
+# Tests see no GPU. With CLEAT_TEST_GPU, those that hold for any device are registered again, as
+# FOLDER.NAME.gpu with the label `gpu` alone, and then run on the machine's default GPU.
+
+option(CLEAT_TEST_GPU "Register tests that need an NVIDIA GPU" OFF)
+set(CLEAT_GPU_TESTS
+    "builtins.(accuracy|image_.*|pipes|self_check)" "cuda.(transfers|streams|residence|faults)"
+    "language.(division|functions|generic|globals|old_c|printf|spirv)"
+    "programs.(building|kernels|il)"
+    "runtime.(platform|buffers|images|svm|launches|printing|events|random_graphs)"
+    "samples.(samples|pictures)")
+list(JOIN CLEAT_GPU_TESTS "|" CLEAT_GPU_TESTS)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+# With the variables of cleat_test.
+function(cleat_add_test name)
+    add_test(NAME ${name} COMMAND ${test_COMMAND})
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT "${test_ENVIRONMENT}"
+        ENVIRONMENT_MODIFICATION "OCL_ICD_FILENAMES=unset:;OPENCL_LAYERS=unset:"
+        FIXTURES_REQUIRED ${folder}
+        LABELS "${test_LABELS}"
+        SKIP_RETURN_CODE 77
+        TIMEOUT ${test_TIMEOUT})
+endfunction()
 
 function(cleat_test name)
     cmake_parse_arguments(PARSE_ARGV 1 test "" TIMEOUT "COMMAND;LABELS;ENVIRONMENT")
@@ -31,15 +55,14 @@ function(cleat_test name)
         OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors
         XDG_CACHE_HOME=${cache}
         BUILD_DIR=${PROJECT_BINARY_DIR}
+        CUDA_VISIBLE_DEVICES=
         PYTHONDONTWRITEBYTECODE=1)
-    add_test(NAME ${folder}.${name} COMMAND ${test_COMMAND})
-    set_tests_properties(${folder}.${name} PROPERTIES
-        ENVIRONMENT "${test_ENVIRONMENT}"
-        ENVIRONMENT_MODIFICATION "OCL_ICD_FILENAMES=unset:;OPENCL_LAYERS=unset:"
-        FIXTURES_REQUIRED ${folder}
-        LABELS "${test_LABELS}"
-        SKIP_RETURN_CODE 77
-        TIMEOUT ${test_TIMEOUT})
+    cleat_add_test(${folder}.${name})
+    if(CLEAT_TEST_GPU AND ${folder}.${name} MATCHES "^(${CLEAT_GPU_TESTS})$")
+        list(FILTER test_ENVIRONMENT EXCLUDE REGEX "^(CUDA_VISIBLE_DEVICES|LD_LIBRARY_PATH)=")
+        set(test_LABELS gpu)
+        cleat_add_test(${folder}.${name}.gpu)
+    endif()
 endfunction()
 
 function(cleat_test_program name)

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(cleat_driver MODULE ${sources})
-target_link_libraries(cleat_driver PRIVATE cleat_cpu)
+target_link_libraries(cleat_driver PRIVATE cleat_cpu cleat_cuda)
 set_target_properties(cleat_driver PROPERTIES OUTPUT_NAME cleat)
 
 # -Bsymbolic: the loader exports the same names, and the dispatch table must not lead back to it.

@@ -1,6 +1,4 @@
 /* The entry points that create buffers and sub-buffers. */
-#include <string.h>
-
 #include "api/answer.h"
 #include "api/memory.h"
 #include "api/mimic_limits.h"
@@ -38,7 +36,7 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
         return answer_created(NULL, refuse_allocation(context, size), errcode_ret);
     buffer->has_property_list = properties != NULL;
     if (flags & CL_MEM_COPY_HOST_PTR)
-        memcpy(buffer->data, host_pointer, size);
+        memory_initialize(buffer, host_pointer);
     return answer_created(buffer, CL_SUCCESS, errcode_ret);
 }
 

@@ -117,7 +117,8 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
         status = refuse(queue->context, CL_INVALID_VALUE, "the region to map is empty");
     if (status != CL_SUCCESS)
         return answer_created(NULL, status, errcode_ret);
-    return order_map(&order, &(Place){.memory = buffer, .offset = offset}, flags, errcode_ret);
+    return order_map(&order, (Mapping){{.memory = buffer, .offset = offset}, {size, 1, 1}, flags},
+                     errcode_ret);
 }
 
 /* The offset of a corner of a box. False if that overflows. */

@@ -3,6 +3,7 @@
 
 #include "api/platform.h"
 #include "core/refuse.h"
+#include "core/remote.h"
 
 static cl_int check_property(cl_context_properties name, cl_context_properties value)
 {
@@ -55,6 +56,18 @@ static cl_int check_devices(cl_uint count, const cl_device_id *devices)
     return CL_SUCCESS;
 }
 
+static cl_int start_devices(cl_uint count, const cl_device_id *devices)
+{
+    for (cl_uint index = 0; index < count; index++) {
+        Device *device = devices[index];
+        DeviceStatus status = device->remote != NULL ? device->remote->start(device) : DEVICE_FINE;
+        if (status.code != CL_SUCCESS)
+            return refuse(NULL, CL_DEVICE_NOT_AVAILABLE, "%s cannot be used: %s",
+                          device->traits.name, status.cause);
+    }
+    return CL_SUCCESS;
+}
+
 cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
                            const cl_device_id *devices, ContextNotify *notify, void *user_data,
                            cl_int *errcode_ret)
@@ -64,6 +77,8 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
     cl_int status = check_request(properties, notify, user_data, &list);
     if (status == CL_SUCCESS)
         status = check_devices(count, devices);
+    if (status == CL_SUCCESS)
+        status = start_devices(count, devices);
     if (status == CL_SUCCESS &&
         (context = context_create(devices, count, &list, notify, user_data)) == NULL)
         status = refuse_no_memory(NULL);

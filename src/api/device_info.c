@@ -41,7 +41,6 @@ static const char enqueue[] = "__opencl_c_device_enqueue";
 static const char globals[] = "__opencl_c_program_scope_global_variables";
 
 static const Constant constants[] = {
-    {CL_DEVICE_AVAILABLE, UINT, CL_TRUE, NULL},
     {CL_DEVICE_COMPILER_AVAILABLE, UINT, CL_TRUE, NULL},
     {CL_DEVICE_LINKER_AVAILABLE, UINT, CL_TRUE, NULL},
     {CL_DEVICE_ENDIAN_LITTLE, UINT, CL_TRUE, NULL},
@@ -147,6 +146,7 @@ static const struct {
     TRAIT(CL_DEVICE_SVM_CAPABILITIES, svm),
     TRAIT(CL_DEVICE_EXECUTION_CAPABILITIES, execution),
     TRAIT(CL_DEVICE_MAX_WORK_GROUP_SIZE, max_group_size),
+    TRAIT(CL_DEVICE_MAX_WORK_ITEM_SIZES, max_group_sides),
     TRAIT(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE, sub_group_size),
 };
 
@@ -176,6 +176,13 @@ static const struct {
 
 static cl_int answer_from_tables(const Query *query, const Device *device)
 {
+    const DeviceFact *facts = device->traits.facts;
+    for (size_t row = 0; row < DEVICE_MAX_FACTS && facts[row].name != 0; row++) {
+        if (facts[row].name == query->name)
+            return answer_uint(query, facts[row].value);
+    }
+    if (query->name == CL_DEVICE_PCI_BUS_INFO_KHR && device_offers(device, "cl_khr_pci_bus_info"))
+        return answer_bytes(query, &device->traits.pci_address, sizeof device->traits.pci_address);
     for (size_t row = 0; row < COUNT_OF(constants); row++) {
         if (constants[row].name != query->name)
             continue;
@@ -191,7 +198,7 @@ static cl_int answer_from_tables(const Query *query, const Device *device)
     for (size_t row = 0; row < COUNT_OF(native_widths); row++) {
         if (native_widths[row].name != query->name)
             continue;
-        cl_uint width = device->traits.vector_bytes / native_widths[row].element_size;
+        cl_uint width = (device->traits.vector_bytes - 1) / native_widths[row].element_size + 1;
         return answer_uint(query, device_offers(device, native_widths[row].needs) ? width : 0);
     }
     for (size_t row = 0; row < COUNT_OF(strings); row++) {
@@ -239,9 +246,8 @@ cl_int answer_device_query(const Query *query, const Device *device)
         return answer_extension_versions(query, &device->root, 1);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY:
         return answer_uint(query, device->hooks->clock_rate(device));
-    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-        return answer_bytes(query, (size_t[]){group_size, group_size, group_size},
-                            3 * sizeof(size_t));
+    case CL_DEVICE_AVAILABLE:
+        return answer_uint(query, !device->is_lost);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS:
         return answer_uint(query, (cl_uint)(group_size / device->traits.sub_group_size));
     case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:

@@ -50,7 +50,7 @@ cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t capacity, void 
     case CL_EVENT_COMMAND_TYPE:
         return answer_uint(&query, event->type);
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
-        scheduler_flush();
+        scheduler_nudge(event);
         return answer_uint(&query, (cl_uint)event_status(event));
     case CL_EVENT_REFERENCE_COUNT:
         return answer_uint(&query, object_references(event));

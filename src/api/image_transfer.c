@@ -184,5 +184,5 @@ void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, 
     *row_pitch = image->image.row_pitch;
     if (slice_pitch != NULL)
         *slice_pitch = has_slices ? image->image.slice_pitch : 0;
-    return order_map(&order, &place, flags, errcode_ret);
+    return order_map(&order, (Mapping){place, extent, flags}, errcode_ret);
 }

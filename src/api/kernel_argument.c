@@ -223,7 +223,16 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint arg_index, const void 
     return CL_SUCCESS;
 }
 
-/* Every device shares the host's address space, so a kernel reaches all SVM without being told. */
+static bool shares_system_memory(const Context *context)
+{
+    for (cl_uint index = 0; index < context->device_count; index++) {
+        if (context->devices[index]->traits.svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM)
+            return true;
+    }
+    return false;
+}
+
+/* A kernel reaches all SVM without being told. */
 cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name,
                            size_t param_value_size, const void *param_value)
 {
@@ -239,5 +248,8 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info param_name,
                        : param_value_size != sizeof(cl_bool))
         return refuse(context, CL_INVALID_VALUE, "%zu bytes are not %s", param_value_size,
                       lists_pointers ? "a list of pointers" : "a cl_bool");
+    if (!lists_pointers && *(const cl_bool *)param_value && !shares_system_memory(context))
+        return refuse(context, CL_INVALID_OPERATION,
+                      "no device of the context has fine-grained system SVM");
     return CL_SUCCESS;
 }

@@ -74,10 +74,10 @@ static cl_int check_local_size(const Kernel *kernel, const Device *device, const
                       info->name, required[0], required[1], required[2], local[0], local[1],
                       local[2]);
     for (int axis = 0; axis < 3; axis++) {
-        if (local[axis] > device->traits.max_group_size)
+        if (local[axis] > device->traits.max_group_sides[axis])
             return refuse(context, CL_INVALID_WORK_ITEM_SIZE,
                           "the local size is %zu in dimension %d, but the most is %zu", local[axis],
-                          axis, device->traits.max_group_size);
+                          axis, device->traits.max_group_sides[axis]);
     }
     if (size == 0 || size > kernel_max_group_size(kernel, device))
         return refuse(context, CL_INVALID_WORK_GROUP_SIZE,
@@ -126,12 +126,13 @@ static void describe_launch(Command *command, Queue *queue, Kernel *kernel, cons
                                command->storage,
                                kernel->local_argument_bytes,
                                .globals = code.globals,
-                               .subnormals = code.subnormals};
+                               .subnormals = code.subnormals,
+                               .kernel = kernel_info_on(kernel, queue->device)};
     command->held_count = kernel_snapshot(kernel, command->storage, command->held);
     for (size_t index = 0; index < command->held_count; index++)
         object_retain(command->held[index]);
     command_hold(command, kernel);
-    if (kernel_info_on(kernel, queue->device)->flags & KERNEL_USES_ENQUEUE) {
+    if (command->launch.kernel->flags & KERNEL_USES_ENQUEUE) {
         command->launch.default_queue = queue_default(queue->context, queue->device);
         command_hold(command, command->launch.default_queue);
         object_release(command->launch.default_queue);
@@ -150,11 +151,16 @@ static cl_int submit_launch(const Order *order, Kernel *kernel, const Range *ran
 
     /* Beside its arguments it holds the kernel, the default device queue and the watch. */
     Event *event = order_prepare(order, kernel->object_limit + 3, kernel->info->argument_bytes);
-    if (event != NULL) {
-        describe_launch(&event->command, queue, kernel, range, code);
-        event->command.launch.watch = watch;
-        command_hold(&event->command, watch);
-    }
+    if (event == NULL)
+        return refuse_no_memory(queue->context);
+    describe_launch(&event->command, queue, kernel, range, code);
+    event->command.launch.watch = watch;
+    command_hold(&event->command, watch);
+    status = order_find_room(order, event);
+    if (status != CL_SUCCESS)
+        return status;
+    if (queue->device->remote != NULL)
+        kernel_relocate(kernel, queue->device, event->command.storage);
     return order_submit(order, event);
 }
 
@@ -168,7 +174,7 @@ static cl_int order_launch(const Order *order, Kernel *kernel, const RangeReques
     if (status != CL_SUCCESS)
         return status;
     if (range_is_empty(&range))
-        return order_nothing(order, NULL, 0);
+        return order_nothing(order);
 
     unsigned long long local_bytes = kernel_local_bytes(kernel, queue->device);
     unsigned long long local_limit = queue->device->traits.local_memory_size;

@@ -99,19 +99,36 @@ cl_int check_map_flags(Context *context, cl_map_flags flags)
     return CL_SUCCESS;
 }
 
-void *order_map(const Order *order, const Place *place, cl_map_flags flags, cl_int *errcode_ret)
+/* Where no memory moves, the command only keeps its place and the object. */
+static cl_int order_mapping(const Order *order, CommandKind kind, const Mapping *mapping)
 {
-    Memory *memory = place->memory;
-    void *pointer = place_address(place);
-    cl_int status = check_map_flags(memory->context, flags);
+    Memory *memory = mapping->place.memory;
+    bool moves =
+        memory->residence != NULL && (kind == COMMAND_MAP || mapping->flags != CL_MAP_READ);
+    Event *event = order_prepare(order, 0, 0);
+    if (event != NULL) {
+        event->command.kind = moves ? kind : COMMAND_NOTHING;
+        event->command.mapping = *mapping;
+        command_hold(&event->command, memory);
+    }
+    return order_submit(order, event);
+}
+
+void *order_map(const Order *order, Mapping mapping, cl_int *errcode_ret)
+{
+    Memory *memory = mapping.place.memory;
+    void *pointer = place_address(&mapping.place);
+    cl_int status = check_map_flags(memory->context, mapping.flags);
     if (status == CL_SUCCESS)
-        status = check_host_access(memory, flags);
-    if (status == CL_SUCCESS && !memory_add_mapping(memory, pointer))
+        status = check_host_access(memory, mapping.flags);
+    if (status == CL_SUCCESS && !memory_add_mapping(memory, &mapping))
         status = refuse_no_memory(memory->context);
-    if (status == CL_SUCCESS && (status = order_nothing(order, &memory, 1)) != CL_SUCCESS)
-        memory_remove_mapping(memory, pointer);
+    if (status == CL_SUCCESS &&
+        (status = order_mapping(order, COMMAND_MAP, &mapping)) != CL_SUCCESS)
+        memory_remove_mapping(memory, pointer, &mapping);
     if (status == CL_SUCCESS)
-        mapped_add(memory->context, memory, pointer, (Bytes){memory->data, memory->size}, flags);
+        mapped_add(memory->context, memory, pointer, (Bytes){memory->data, memory->size},
+                   mapping.flags);
     return answer_created(pointer, status, errcode_ret);
 }
 
@@ -140,11 +157,12 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void *poin
     cl_int status = order_check_memory(&order, memory);
     if (status != CL_SUCCESS)
         return status;
-    if (!memory_remove_mapping(memory, pointer))
+    Mapping mapping;
+    if (!memory_remove_mapping(memory, pointer, &mapping))
         return refuse(queue->context, CL_INVALID_VALUE, "%p is not a mapping of this object",
                       pointer);
     mapped_remove(memory->context, memory, pointer);
-    return order_nothing(&order, &memory, 1);
+    return order_mapping(&order, COMMAND_UNMAP, &mapping);
 }
 
 cl_int check_migration_flags(Context *context, cl_mem_migration_flags flags)
@@ -154,6 +172,21 @@ cl_int check_migration_flags(Context *context, cl_mem_migration_flags flags)
         return refuse(context, CL_INVALID_VALUE, "0x%llX is not a set of CL_MIGRATE_* flags",
                       (unsigned long long)flags);
     return CL_SUCCESS;
+}
+
+static cl_int order_migration(const Order *order, Memory *const *objects, cl_uint count,
+                              cl_mem_migration_flags flags)
+{
+    Event *event = order_prepare(order, count, 0);
+    for (cl_uint index = 0; event != NULL && index < count; index++)
+        command_hold(&event->command, objects[index]);
+    if (event != NULL && order->queue->context->remote != NULL) {
+        event->command.kind = COMMAND_MIGRATE;
+        event->command.migration =
+            (Migration){(flags & CL_MIGRATE_MEM_OBJECT_HOST) != 0,
+                        (flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED) != 0};
+    }
+    return order_with_room(order, event);
 }
 
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *objects,
@@ -169,7 +202,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const c
     status = check_migration_flags(queue->context, flags);
     for (cl_uint index = 0; index < count && status == CL_SUCCESS; index++)
         status = order_check_memory(&order, objects[index]);
-    return status == CL_SUCCESS ? order_nothing(&order, objects, count) : status;
+    return status == CL_SUCCESS ? order_migration(&order, objects, count, flags) : status;
 }
 
 cl_int clRetainMemObject(cl_mem memory)

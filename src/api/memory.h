@@ -32,7 +32,7 @@ cl_int refuse_allocation(Context *context, size_t size);
 cl_int check_host_access(const Memory *memory, cl_map_flags access);
 
 /* The rest of a map whose region is checked. Returns the place's address, or NULL. */
-void *order_map(const Order *order, const Place *place, cl_map_flags flags, cl_int *errcode_ret);
+void *order_map(const Order *order, Mapping mapping, cl_int *errcode_ret);
 
 /* A copy between two objects, or a refusal if they share the bytes. */
 cl_int order_disjoint_copy(const Order *order, const Copy *copy);

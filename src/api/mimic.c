@@ -148,6 +148,8 @@ static void take_traits(DeviceTraits *traits)
     memcpy(traits->uuid, &digest, sizeof traits->uuid);
     traits->type = mimic_number(CL_DEVICE_TYPE);
     traits->max_group_size = (size_t)mimic_number(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    for (int axis = 0; axis < 3; axis++)
+        traits->max_group_sides[axis] = traits->max_group_size;
     traits->local_memory_size = mimic_number(CL_DEVICE_LOCAL_MEM_SIZE);
     traits->execution = mimic_number(CL_DEVICE_EXECUTION_CAPABILITIES);
     traits->svm = mimic_number(CL_DEVICE_SVM_CAPABILITIES);

@@ -1,6 +1,7 @@
 /* Validates and submits commands. */
 #include "api/order.h"
 
+#include "core/claims.h"
 #include "core/refuse.h"
 
 cl_int check_host_queue(const Queue *queue)
@@ -62,6 +63,19 @@ Event *order_prepare(const Order *order, size_t holds, size_t bytes)
     return NULL;
 }
 
+cl_int order_find_room(const Order *order, Event *event)
+{
+    Device *device = order->queue->device;
+    if (event == NULL || device->remote == NULL)
+        return CL_SUCCESS;
+    DeviceStatus status = command_prepare_memory(&event->command, device);
+    if (status.code == CL_SUCCESS)
+        return CL_SUCCESS;
+    object_release(event);
+    return refuse(order->queue->context, status.code, "a memory object cannot be put on %s: %s",
+                  device->traits.name, status.cause);
+}
+
 cl_int report_queue_failure(Queue *queue)
 {
     if (atomic_load_explicit(&queue->failure, memory_order_relaxed) == CL_SUCCESS)
@@ -110,12 +124,18 @@ cl_int order_submit(const Order *order, Event *event)
     return status;
 }
 
+cl_int order_with_room(const Order *order, Event *event)
+{
+    cl_int status = order_find_room(order, event);
+    return status == CL_SUCCESS ? order_submit(order, event) : status;
+}
+
 cl_int order_copy(const Order *order, const Copy *copy)
 {
     Event *event = order_prepare(order, 0, 0);
     if (event != NULL)
         command_set_copy(&event->command, copy);
-    return order_submit(order, event);
+    return order_with_room(order, event);
 }
 
 cl_int order_fill(const Order *order, const Fill *fill)
@@ -123,13 +143,10 @@ cl_int order_fill(const Order *order, const Fill *fill)
     Event *event = order_prepare(order, 0, 0);
     if (event != NULL)
         command_set_fill(&event->command, fill);
-    return order_submit(order, event);
+    return order_with_room(order, event);
 }
 
-cl_int order_nothing(const Order *order, Memory *const *held, size_t count)
+cl_int order_nothing(const Order *order)
 {
-    Event *event = order_prepare(order, count, 0);
-    for (size_t index = 0; event != NULL && index < count; index++)
-        command_hold(&event->command, held[index]);
-    return order_submit(order, event);
+    return order_submit(order, order_prepare(order, 0, 0));
 }

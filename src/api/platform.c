@@ -10,12 +10,12 @@
 #include "core/refuse.h"
 #include "core/scheduler.h"
 #include "cpu/device.h"
+#include "cuda/device.h"
 
 struct _cl_platform_id platform;
 
-/* The first is the default. */
-static Device *devices[MAX_DEVICES];
-static cl_uint device_count;
+/* Every device has its version and its extensions, so it answers for the platform. */
+static Device *cpu;
 static uint32_t platform_version;
 
 /* This starts no thread, and touches neither the cache nor the compiler. */
@@ -23,8 +23,7 @@ static void start_platform(void)
 {
     object_dispatch = &dispatch_table;
     object_init(&platform.object, OBJECT_PLATFORM, NULL);
-    Device *cpu = cpu_device_create();
-    devices[device_count++] = cpu;
+    cpu = cpu_device_create();
     bool stands_in = mimic_start(cpu);
     platform_version = stands_in ? mimic.platform_version : cpu->target.opencl_version;
     /* With a margin, so that kernels still run beside the largest allocation. */
@@ -92,14 +91,20 @@ EXPORTED cl_int clGetPlatformInfo(cl_platform_id handle, cl_platform_info name, 
     case CL_PLATFORM_ICD_SUFFIX_KHR:
         return answer_string(&query, "CLEAT");
     case CL_PLATFORM_EXTENSIONS:
-        return answer_extension_names(&query, devices, device_count);
+        return answer_extension_names(&query, &cpu, 1);
     case CL_PLATFORM_EXTENSIONS_WITH_VERSION:
-        return answer_extension_versions(&query, devices, device_count);
+        return answer_extension_versions(&query, &cpu, 1);
     case CL_PLATFORM_HOST_TIMER_RESOLUTION:
         return answer_ulong(&query, 1);
     default:
         return answer_unknown(&query);
     }
+}
+
+/* Only the CPU device checks kernels, or stands in for another. */
+static bool may_list_gpus(void)
+{
+    return !is_mimicking() && cpu->checks == CHECK_NOTHING;
 }
 
 cl_int platform_find_devices(cl_device_type type, Device *found[MAX_DEVICES], cl_uint *count)
@@ -110,10 +115,19 @@ cl_int platform_find_devices(cl_device_type type, Device *found[MAX_DEVICES], cl
     if (type != CL_DEVICE_TYPE_ALL && (type == 0 || (type & ~known) != 0))
         return refuse(NULL, CL_INVALID_DEVICE_TYPE, "0x%llX is not a set of CL_DEVICE_TYPE_* bits",
                       (unsigned long long)type);
+
+    /* The first is the default. Starting CUDA is slow, so it waits until a GPU could be listed. */
+    Device *devices[MAX_DEVICES];
+    cl_uint device_count = 0;
+    if ((type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT)) && may_list_gpus())
+        device_count = cuda_list_devices(devices, MAX_DEVICES - 1);
+    devices[device_count++] = cpu;
     for (cl_uint index = 0; index < device_count; index++) {
         if ((type & devices[index]->traits.type) || (index == 0 && (type & CL_DEVICE_TYPE_DEFAULT)))
             found[(*count)++] = devices[index];
     }
+    if (*count == 0 && (type & CL_DEVICE_TYPE_GPU) && may_list_gpus())
+        return refuse(NULL, CL_DEVICE_NOT_FOUND, "Cleat has no GPU here: %s", cuda_absence());
     if (*count == 0)
         return refuse(NULL, CL_DEVICE_NOT_FOUND, "Cleat has no device of type 0x%llX here",
                       (unsigned long long)type);

@@ -4,6 +4,7 @@
 #include "api/mimic_limits.h"
 #include "api/order.h"
 #include "core/refuse.h"
+#include "core/stream.h"
 
 enum {
     HOST_FLAGS = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE,
@@ -78,6 +79,17 @@ static cl_int check_device_queue(Context *context, const Device *device, QueueRe
     return CL_SUCCESS;
 }
 
+static cl_int open_stream(Queue *queue)
+{
+    DeviceStatus opened = stream_open(queue->device, &queue->stream);
+    if (opened.code == CL_SUCCESS)
+        return CL_SUCCESS;
+    cl_int status = refuse(queue->context, CL_OUT_OF_RESOURCES, "%s can have no new queue: %s",
+                           queue->device->traits.name, opened.cause);
+    object_release(queue);
+    return status;
+}
+
 static Queue *create(Context *context, Device *device, const QueueRequest *request, cl_int status,
                      cl_int *errcode_ret)
 {
@@ -87,6 +99,8 @@ static Queue *create(Context *context, Device *device, const QueueRequest *reque
             queue_create(context, device, request->flags, (cl_uint)request->size, &request->list);
     if (status == CL_SUCCESS && queue == NULL)
         status = refuse_no_memory(context);
+    if (status == CL_SUCCESS && device->remote != NULL)
+        status = open_stream(queue);
     return answer_created(queue, status, errcode_ret);
 }
 

@@ -1,5 +1,5 @@
-/* The entry points for shared virtual memory. On the CPU device any address is shared and coherent,
- * so maps and migrations only keep their place in the queue. */
+/* The entry points for shared virtual memory. Its blocks are coherent between commands on every
+ * device, so maps and migrations only keep their place in the queue. */
 #include "api/memory.h"
 #include "api/mimic_limits.h"
 #include "core/mapped.h"
@@ -31,6 +31,9 @@ static cl_int check_allocation(Context *context, cl_svm_mem_flags flags, size_t 
         (flags & SVM_FLAGS) == CL_MEM_SVM_ATOMICS)
         return refuse(context, CL_INVALID_VALUE, "0x%llX is not a valid set of SVM flags",
                       (unsigned long long)flags);
+    if ((flags & SVM_FLAGS) && context->remote != NULL)
+        return refuse(context, CL_INVALID_VALUE, "%s has no fine-grained SVM",
+                      context->remote->traits.name);
     if (size == 0 || size > context_max_allocation(context))
         return refuse(context, CL_INVALID_VALUE, "an SVM block has 1 to %llu bytes, not %zu",
                       (unsigned long long)context_max_allocation(context), size);
@@ -150,7 +153,7 @@ cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags fl
         status = check_map_flags(queue->context, flags);
     if (status == CL_SUCCESS && size == 0)
         status = refuse(queue->context, CL_INVALID_VALUE, "the region to map is empty");
-    if (status != CL_SUCCESS || (status = order_nothing(&order, NULL, 0)) != CL_SUCCESS)
+    if (status != CL_SUCCESS || (status = order_nothing(&order)) != CL_SUCCESS)
         return status;
     SvmFacts block = svm_describe(queue->context, pointer);
     if (block.size > 0 && !(block.flags & CL_MEM_SVM_FINE_GRAIN_BUFFER))
@@ -166,7 +169,7 @@ cl_int clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint wait_cou
     if (status != CL_SUCCESS)
         return status;
     mapped_remove(queue->context, svm_describe(queue->context, pointer).start, pointer);
-    return order_nothing(&order, NULL, 0);
+    return order_nothing(&order);
 }
 
 cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void **pointers,
@@ -182,5 +185,5 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void 
     status = check_migration_flags(queue->context, flags);
     for (cl_uint index = 0; index < count && status == CL_SUCCESS; index++)
         status = check_svm_span(&order, pointers[index], sizes != NULL ? sizes[index] : 0);
-    return status == CL_SUCCESS ? order_nothing(&order, NULL, 0) : status;
+    return status == CL_SUCCESS ? order_nothing(&order) : status;
 }

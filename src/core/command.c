@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/claims.h"
+#include "core/refuse.h"
+
 enum { SLIGHT_BYTES = 32 << 10 };
 
 void command_init(Command *command)
@@ -60,11 +63,15 @@ bool command_is_slight(const Command *command)
            (command->kind == COMMAND_FILL && extent_bytes(&command->fill.extent) <= SLIGHT_BYTES);
 }
 
-cl_int command_execute(Command *command, Device *device)
+cl_int command_execute(Command *command, Context *context, Device *device)
 {
+    DeviceStatus claim =
+        context->remote != NULL ? command_claim_memory(command, device) : DEVICE_FINE;
+    if (claim.code != CL_SUCCESS)
+        return refuse(context, claim.code, "a command's memory cannot be moved: %s", claim.cause);
     if (command->kind == COMMAND_HOST_CALL)
         command->call.function(command->call.argument);
-    else if (command->kind != COMMAND_NOTHING)
+    else if (command_is_for_device(command))
         return device->hooks->execute(device, command);
     return CL_COMPLETE;
 }

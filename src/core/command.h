@@ -3,26 +3,13 @@
 #ifndef CLEAT_CORE_COMMAND_H
 #define CLEAT_CORE_COMMAND_H
 
+#include "abi/kernel.h"
 #include "core/float_mode.h"
-#include "core/memory.h"
 #include "core/range.h"
+#include "core/residence.h"
 
 typedef struct _cl_command_queue Queue;
 typedef struct Watch Watch;
-
-/* Where a box of bytes starts, and how its rows and slices lie. */
-typedef struct Place {
-    Memory *memory; /* NULL for the application's memory, and then `offset` is an address */
-    size_t offset;
-    size_t row_pitch;
-    size_t slice_pitch;
-} Place;
-
-typedef struct Extent {
-    size_t row_bytes;
-    size_t rows;
-    size_t slices;
-} Extent;
 
 typedef struct Copy {
     Place from;
@@ -46,6 +33,7 @@ typedef struct Launch {
     uint64_t local_argument_bytes;
     void *globals;
     Subnormals subnormals;
+    const KernelInfo *kernel; /* on the CPU, NULL for an initializer or a block */
     Queue *default_queue;     /* on the device, or NULL */
     _Atomic(Object *) family; /* what a back end keeps for device-side enqueue; owned */
     Watch *watch;             /* NULL unless the code is checked; among the held objects */
@@ -57,12 +45,23 @@ typedef struct HostCall {
     void *argument;
 } HostCall;
 
+/* Of all the objects that the command holds. */
+typedef struct Migration {
+    bool is_to_host;
+    bool drops_content;
+} Migration;
+
 typedef enum CommandKind {
     COMMAND_NOTHING,
     COMMAND_COPY,
     COMMAND_FILL,
     COMMAND_LAUNCH,
     COMMAND_HOST_CALL,
+
+    /* These only claim memory, so without a remote device they are COMMAND_NOTHING. */
+    COMMAND_MAP,
+    COMMAND_UNMAP,
+    COMMAND_MIGRATE,
 } CommandKind;
 
 enum { COMMAND_OWN_HOLDS = 12, COMMAND_OWN_BYTES = 256 };
@@ -77,6 +76,8 @@ struct Command {
         Fill fill;
         Launch launch;
         HostCall call;
+        Mapping mapping;
+        Migration migration;
     };
 
     /* Enough for most commands, which then allocate nothing. */
@@ -101,8 +102,15 @@ void command_set_fill(Command *command, const Fill *fill);
 /* Whether it is sure to take less time than handing it to another thread would. */
 bool command_is_slight(const Command *command);
 
-/* Returns CL_COMPLETE or an error code. */
-cl_int command_execute(Command *command, Device *device);
+/* Whether a device carries it out, and not the host. */
+static inline bool command_is_for_device(const Command *command)
+{
+    return command->kind == COMMAND_COPY || command->kind == COMMAND_FILL ||
+           command->kind == COMMAND_LAUNCH;
+}
+
+/* Carries out one that is not issued to a stream. Returns CL_COMPLETE or an error code. */
+cl_int command_execute(Command *command, Context *context, Device *device);
 
 /* Lets go of all it holds, which may run the application's callbacks, and leaves it as new. */
 void command_clear(Command *command);
@@ -110,11 +118,6 @@ void command_clear(Command *command);
 static inline char *place_address(const Place *place)
 {
     return place->memory != NULL ? place->memory->data + place->offset : (char *)place->offset;
-}
-
-static inline size_t extent_bytes(const Extent *extent)
-{
-    return extent->row_bytes * extent->rows * extent->slices;
 }
 
 #endif

@@ -18,6 +18,15 @@ static void destroy_context(void *object)
     free(context);
 }
 
+static void add_device(Context *context, Device *device)
+{
+    context->devices[context->device_count++] = object_retain(device);
+    if (context->remote == NULL && device->remote != NULL)
+        context->remote = device;
+    if (context->location_count <= device->location)
+        context->location_count = device->location + 1;
+}
+
 Context *context_create(Device *const *devices, cl_uint count, const PropertyList *properties,
                         ContextNotify *notify, void *user_data)
 {
@@ -36,7 +45,7 @@ Context *context_create(Device *const *devices, cl_uint count, const PropertyLis
     }
     for (cl_uint index = 0; index < count; index++) {
         if (context_device_index(context, devices[index]) < 0)
-            context->devices[context->device_count++] = object_retain(devices[index]);
+            add_device(context, devices[index]);
     }
     return context;
 }

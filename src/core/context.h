@@ -11,6 +11,8 @@ struct _cl_context {
     Object object;
     Device **devices; /* distinct, and retained */
     cl_uint device_count;
+    Device *remote;          /* the first remote one, or NULL */
+    unsigned location_count; /* above that of each */
     PropertyList properties;
     ContextNotify *notify;
     void *user_data;

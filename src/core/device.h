@@ -11,6 +11,7 @@
 typedef struct _cl_device_id Device;
 typedef struct Command Command;
 typedef struct Range Range;
+typedef struct RemoteHooks RemoteHooks; /* see core/remote.h */
 
 /* One variant of one kernel, ready to run. Each back end defines it for itself. */
 typedef struct LoadedCode LoadedCode;
@@ -34,14 +35,21 @@ typedef struct DeviceHooks {
     /* Fills in a local size for a range that has none, with at most `limit` work-items. */
     void (*choose_local_size)(const Device *device, size_t limit, Range *range);
 
-    /* Carries out a command whose dependencies are met, and returns CL_COMPLETE or an error code.
-     * The command lists every memory object that it touches, so a device with memory of its own can
-     * bring them over first. */
+    /* Carries out a copy, a fill or a launch whose dependencies are met, and returns CL_COMPLETE or
+     * an error code. A remote device has none. */
     cl_int (*execute)(Device *device, Command *command);
 
     /* In megahertz. Asked for only when the application does, as finding out may be slow. */
     cl_uint (*clock_rate)(const Device *device);
 } DeviceHooks;
+
+/* The answer to a query that gives a cl_uint, where it is not the usual one. */
+typedef struct DeviceFact {
+    cl_device_info name;
+    cl_uint value;
+} DeviceFact;
+
+enum { DEVICE_MAX_FACTS = 16 };
 
 /* What differs between devices, with the types that clGetDeviceInfo gives. */
 typedef struct DeviceTraits {
@@ -62,7 +70,11 @@ typedef struct DeviceTraits {
     cl_device_svm_capabilities svm;
     cl_device_exec_capabilities execution;
     size_t max_group_size;
+    size_t max_group_sides[3];
     size_t sub_group_size;
+    size_t resident_items; /* the most work-items that a GPU runs at once; 0 for the CPU */
+    cl_device_pci_bus_info_khr pci_address;
+    DeviceFact facts[DEVICE_MAX_FACTS]; /* those not in use have the name 0 */
 } DeviceTraits;
 
 /* The limits that all devices share. */
@@ -82,6 +94,9 @@ enum {
 struct _cl_device_id {
     Object object;
     const DeviceHooks *hooks;
+    const RemoteHooks *remote; /* NULL for a device that runs in the host's memory */
+    unsigned location;         /* of its memory: 0 is the host's, and all are below 64 */
+    atomic_bool is_lost;       /* it can run no more commands */
     DeviceTraits traits;
     Target target;          /* what the compiler builds for */
     CheckLevel checks;      /* what is compiled into its kernels */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/lock.h"
+#include "core/stream.h"
 
 enum { MAX_SPARE_EVENTS = 1100 };
 
@@ -101,6 +102,7 @@ bool event_add_callback(Event *event, cl_int trigger, EventNotify *notify, void 
             link = &(*link)->next;
         callback->next = *link;
         *link = callback;
+        stream_hurry(event);
     }
     lock_drop(LOCK_GRAPH);
     if (is_due)

@@ -46,6 +46,7 @@ struct _cl_event {
     bool is_profiled;
     bool is_barrier;  /* later commands of its queue wait for it */
     bool follows_all; /* it waits for every earlier command of its queue */
+    bool is_streamed; /* see core/stream.h */
 
     /* Under LOCK_GRAPH. */
     bool is_pinned; /* a user event that holds itself alive for its dependents */
@@ -65,10 +66,15 @@ struct _cl_event {
     Callback *callbacks;
     uint64_t *durations; /* where capture_event_profiling_info wants its two values */
     pthread_t runner;
+    bool is_urgent;         /* it is to be hurried once it is in flight */
+    uint64_t flight_number; /* 0 until it is issued */
+    Event *next_in_flight;
+    Ticket *ticket;
+    const char *cause; /* of its failure in a stream */
 
     /* Written before they are read. */
     Edge own_edges[EVENT_OWN_EDGES];
-    Edge parent_edge;
+    Edge parent_edge; /* or, in a stream, from the command issued before it */
     uint64_t times[MOMENT_COUNT];
     Command command;
 };

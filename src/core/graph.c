@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#include "core/stream.h"
 #include "core/workers.h"
 
 typedef struct EventList {
@@ -97,10 +98,20 @@ static void link_edge(Event *earlier, Event *dependent, Edge *edge)
     dependent->blockers++;
 }
 
+static bool shares_stream(const Event *event, const Event *issued)
+{
+    return event->is_streamed && event->queue == issued->queue;
+}
+
 static void follow(Event *event, Event *earlier)
 {
     if (earlier == NULL || event_status(earlier) <= CL_COMPLETE)
         return;
+    if (earlier->flight_number != 0) {
+        if (shares_stream(event, earlier))
+            return;
+        stream_hurry(earlier);
+    }
     link_edge(earlier, event, &event->edges[event->blockers]);
     if (earlier->queue == NULL && !earlier->is_pinned) {
         earlier->is_pinned = true;
@@ -174,13 +185,55 @@ void graph_start_children(Event *event)
     event->children = NULL;
 }
 
+/* Callbacks for CL_RUNNING wait until it completes. */
+static void reach_front(Event *event)
+{
+    if (event->doom == CL_COMPLETE)
+        atomic_store_explicit(&event->status, CL_RUNNING, memory_order_release);
+}
+
+void graph_issue(Event *event)
+{
+    list_remove(&running, event);
+    event->runner = 0;
+    Edge **link = &event->dependents;
+    for (Edge *edge = event->dependents; edge != NULL; edge = edge->next) {
+        if (shares_stream(edge->dependent, event)) {
+            unblock(edge->dependent);
+        } else {
+            *link = event->last_dependent = edge;
+            link = &edge->next;
+        }
+    }
+    *link = NULL;
+
+    Stream *stream = event->queue->stream;
+    event->blockers++;
+    if (stream->newest != NULL)
+        link_edge(stream->newest, event, &event->parent_edge);
+    else
+        reach_front(event);
+    stream->newest = event;
+}
+
+void graph_land(Event *event)
+{
+    unblock(event);
+}
+
 Callback *graph_complete(Event *event)
 {
     Callback *due = event_advance(event, event->doom);
     if (event->queue != NULL && event->queue->barrier == event)
         event->queue->barrier = NULL;
-    for (Edge *edge = event->dependents; edge != NULL; edge = edge->next)
+    Stream *stream = event->queue != NULL ? event->queue->stream : NULL;
+    if (stream != NULL && stream->newest == event)
+        stream->newest = NULL;
+    for (Edge *edge = event->dependents; edge != NULL; edge = edge->next) {
+        if (edge->dependent->flight_number != 0)
+            reach_front(edge->dependent);
         unblock(edge->dependent);
+    }
     event->dependents = NULL;
     return due;
 }

@@ -27,6 +27,11 @@ void graph_claim(Event *event);
 /* For a running event with children: lets them start, and has it become ready again after them. */
 void graph_start_children(Event *event);
 
+/* For a running event that its stream has taken: lets those go on that the stream will order after
+ * it, and has it become ready again after graph_land. */
+void graph_issue(Event *event);
+void graph_land(Event *event);
+
 /* Has an event end with an error, and all that depend on it so far. */
 void graph_doom(Event *event, cl_int status);
 

@@ -8,10 +8,14 @@
 #include "core/memory.h"
 #include "core/program.h"
 #include "core/refuse.h"
+#include "core/residence.h"
 #include "core/variant.h"
 
 /* A group's private arrays all exist at once on its worker, so large ones mean smaller groups. */
 enum { GROUP_PRIVATE_BUDGET = 256 << 20, ALWAYS_ALLOWED_GROUP_SIZE = 64 };
+
+/* A launch with fewer waves of resident work-items gains little by prefetching for the next. */
+enum { STREAMING_WAVES = 4 };
 
 static void destroy_kernel(void *object)
 {
@@ -244,6 +248,18 @@ size_t kernel_snapshot(const Kernel *kernel, void *block, void **objects)
     return count;
 }
 
+void kernel_relocate(const Kernel *kernel, const Device *device, void *block)
+{
+    for (size_t index = 0; index < kernel->info->arguments.count; index++) {
+        const Memory *memory = kernel->arguments[index].object;
+        if (!object_is(memory, OBJECT_MEMORY))
+            continue;
+        uint64_t address = memory_argument_on(memory, device);
+        memcpy((char *)block + kernel->info->arguments.items[index].offset, &address,
+               sizeof address);
+    }
+}
+
 static void describe_range(const Range *range, Variant *variant)
 {
     for (size_t axis = 0; axis < 3; axis++) {
@@ -299,6 +315,43 @@ static bool has_distinct_buffers(const Kernel *kernel)
     return true;
 }
 
+static uint64_t bytes_of_arguments(const Kernel *kernel)
+{
+    uint64_t bytes = 0;
+    for (size_t index = 0; index < kernel->info->arguments.count; index++) {
+        const Memory *memory = kernel->arguments[index].object;
+        bytes += object_is(memory, OBJECT_MEMORY) ? memory->size : 0;
+    }
+    return bytes;
+}
+
+/* A buffer's address on a GPU is at least as aligned as that on the host. */
+static bool has_aligned_buffers(const Kernel *kernel)
+{
+    uintptr_t addresses = 0;
+    FOR_EACH (argument, &kernel->info->arguments) {
+        uintptr_t address = 0;
+        if (argument->kind == ARGUMENT_GLOBAL || argument->kind == ARGUMENT_CONSTANT)
+            memcpy(&address, kernel->block + argument->offset, sizeof address);
+        addresses |= address;
+    }
+    return addresses % VARIANT_ALIGNMENT == 0;
+}
+
+static void describe_for_gpu(const Kernel *kernel, const DeviceTraits *gpu, const Range *range,
+                             Variant *variant)
+{
+    uint64_t items = (uint64_t)range->global[0] * range->global[1] * range->global[2];
+    variant->flags &= ~(uint32_t)(VARIANT_LONG_Y | VARIANT_LONG_Z | VARIANT_SHORT_X);
+    if (has_aligned_buffers(kernel))
+        variant->flags |= VARIANT_ALIGNED_BUFFERS;
+    if (items <= gpu->resident_items / 4)
+        variant->flags |= VARIANT_FEW_ITEMS;
+    if (items / STREAMING_WAVES >= gpu->resident_items &&
+        bytes_of_arguments(kernel) > gpu->cache_size)
+        variant->flags |= VARIANT_STREAMING;
+}
+
 static void describe_arguments(const Kernel *kernel, Variant *variant)
 {
     for (uint32_t index = 0; index < kernel->info->arguments.count; index++) {
@@ -320,10 +373,12 @@ cl_int kernel_launch_code(const Kernel *kernel, const Device *device, const Rang
                                 VARIANT_UNIFORM_GROUPS | checks};
     describe_range(range, &variant);
     describe_arguments(kernel, &variant);
-    if (has_distinct_buffers(kernel))
+    if (device->target.kind != DEVICE_KIND_CPU)
+        describe_for_gpu(kernel, &device->traits, range, &variant);
+    else if (has_distinct_buffers(kernel))
         variant.flags |= VARIANT_DISTINCT_BUFFERS;
     variant_fit(&variant, site->info);
-    if (has_few_items(range, &variant, device))
+    if (device->target.kind == DEVICE_KIND_CPU && has_few_items(range, &variant, device))
         variant.flags |= VARIANT_FEW_ITEMS;
 
     Text reason = {0};

@@ -64,6 +64,9 @@ uint64_t kernel_local_bytes(const Kernel *kernel, const Device *device);
  * retaining them, and returns their number. */
 size_t kernel_snapshot(const Kernel *kernel, void *block, void **objects);
 
+/* In a snapshot, gives memory objects their addresses on a remote device that has room for them. */
+void kernel_relocate(const Kernel *kernel, const Device *device, void *block);
+
 /* Both last as long as the kernel does. */
 typedef struct LaunchCode {
     LoadedCode *code;

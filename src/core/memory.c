@@ -1,13 +1,20 @@
 /* Makes and destroys memory objects, and keeps their lists of mappings. */
 #include "core/memory.h"
 
+#include <string.h>
+
 #include "core/lock.h"
 #include "core/mapped.h"
+#include "core/residence.h"
+
+enum { RESERVE_FROM = 64 << 10 };
 
 static void destroy_memory(void *object)
 {
     Memory *memory = object;
     mapped_forget(memory->context, memory);
+    if (memory->residence != NULL)
+        residence_destroy(memory);
     storage_free(&memory->storage);
     farewell_run(&memory->farewells, memory);
     object_release(memory->parent);
@@ -31,21 +38,38 @@ static Memory *new_memory(Context *context, cl_mem_object_type type, cl_mem_flag
     return memory;
 }
 
+static Memory *settle(Memory *memory)
+{
+    if (memory == NULL || memory->context->remote == NULL || residence_create(memory))
+        return memory;
+    object_release(memory);
+    return NULL;
+}
+
+/* What lives on a remote device may never touch its room on the host, and may exceed the host's
+ * memory. */
+static bool find_room(const Context *context, size_t size, Storage *storage)
+{
+    if (context->remote != NULL && size >= RESERVE_FROM)
+        return storage_reserve(storage, size);
+    return storage_allocate(storage, size, DEVICE_ALIGNMENT);
+}
+
 Memory *memory_create(Context *context, cl_mem_object_type type, cl_mem_flags flags, size_t size,
                       void *host_pointer)
 {
     if (flags & CL_MEM_USE_HOST_PTR)
-        return new_memory(context, type, flags, size, host_pointer);
+        return settle(new_memory(context, type, flags, size, host_pointer));
 
     Storage storage;
-    if (!storage_allocate(&storage, size, DEVICE_ALIGNMENT))
+    if (!find_room(context, size, &storage))
         return NULL;
     Memory *memory = new_memory(context, type, flags, size, storage.bytes);
     if (memory != NULL)
         memory->storage = storage;
     else
         storage_free(&storage);
-    return memory;
+    return settle(memory);
 }
 
 Memory *memory_create_view(Memory *parent, cl_mem_object_type type, cl_mem_flags flags,
@@ -56,7 +80,7 @@ Memory *memory_create_view(Memory *parent, cl_mem_object_type type, cl_mem_flags
         memory->parent = object_retain(parent);
         memory->origin = origin;
     }
-    return memory;
+    return settle(memory);
 }
 
 void memory_describe_image(Memory *memory, const Image *image)
@@ -76,23 +100,24 @@ void memory_describe_image(Memory *memory, const Image *image)
     memory->kernel_address = &memory->descriptor;
 }
 
-bool memory_add_mapping(Memory *memory, void *pointer)
+bool memory_add_mapping(Memory *memory, const Mapping *mapping)
 {
     lock_take(LOCK_OBJECTS);
-    bool is_added = array_try_push(&memory->mappings, pointer);
+    bool is_added = array_try_push(&memory->mappings, *mapping);
     lock_drop(LOCK_OBJECTS);
     return is_added;
 }
 
-bool memory_remove_mapping(Memory *memory, void *pointer)
+bool memory_remove_mapping(Memory *memory, const void *pointer, Mapping *removed)
 {
     bool is_found = false;
     lock_take(LOCK_OBJECTS);
-    FOR_EACH (mapping, &memory->mappings) {
-        is_found = *mapping == pointer;
+    for (size_t index = memory->mappings.count; index-- > 0 && !is_found;) {
+        Mapping *mapping = &memory->mappings.items[index];
+        is_found = memory->data + mapping->place.offset == pointer;
         if (is_found) {
-            *mapping = memory->mappings.items[--memory->mappings.count];
-            break;
+            *removed = *mapping;
+            memmove(mapping, mapping + 1, (--memory->mappings.count - index) * sizeof *mapping);
         }
     }
     lock_drop(LOCK_OBJECTS);

@@ -4,11 +4,19 @@
 
 #include "abi/image.h"
 #include "base/array.h"
+#include "core/box.h"
 #include "core/context.h"
 #include "core/storage.h"
 #include "core/svm.h"
 
-typedef struct _cl_mem Memory;
+typedef struct Residence Residence; /* see core/residence.h */
+
+/* What a map has given the host, until its unmap. */
+typedef struct Mapping {
+    Place place;
+    Extent extent;
+    cl_map_flags flags;
+} Mapping;
 
 /* As in an ImageDescriptor, missing sides are 1, and the layers of any array are its third side. */
 typedef struct Image {
@@ -31,7 +39,8 @@ struct _cl_mem {
     size_t origin;          /* within the parent */
     bool has_property_list; /* which can only be empty */
     FarewellList farewells;
-    ARRAY_OF(void *) mappings; /* under LOCK_OBJECTS */
+    ARRAY_OF(Mapping) mappings; /* under LOCK_OBJECTS */
+    Residence *residence;       /* NULL unless the context has a remote device */
 
     /* What a kernel on the host receives: `data`, but for an image the address of `descriptor`. */
     void *kernel_address;
@@ -55,9 +64,11 @@ static inline bool memory_is_image(const Memory *memory)
     return memory->type != CL_MEM_OBJECT_BUFFER && memory->type != CL_MEM_OBJECT_PIPE;
 }
 
-/* The pointers that maps have returned and unmaps have not yet taken back. */
-bool memory_add_mapping(Memory *memory, void *pointer);
-bool memory_remove_mapping(Memory *memory, void *pointer);
+bool memory_add_mapping(Memory *memory, const Mapping *mapping);
+
+/* Takes the latest mapping that starts at `pointer`. False if there is none. */
+bool memory_remove_mapping(Memory *memory, const void *pointer, Mapping *removed);
+
 size_t memory_count_mappings(Memory *memory);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/lock.h"
+#include "core/stream.h"
 
 static Queue **default_slot(Context *context, const Device *device)
 {
@@ -19,6 +20,8 @@ static void destroy_queue(void *object)
         *slot = NULL;
     lock_drop(LOCK_OBJECTS);
 
+    if (queue->stream != NULL)
+        stream_close(queue->stream);
     object_release(queue->context);
     free(queue->properties.items);
     free(queue);

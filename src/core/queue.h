@@ -6,12 +6,14 @@
 
 typedef struct _cl_command_queue Queue;
 typedef struct _cl_event Event;
+typedef struct Stream Stream;
 
 /* A kernel receives a device queue (CL_QUEUE_ON_DEVICE) as the address of its Queue. */
 struct _cl_command_queue {
     Object object;
     Context *context;
     Device *device;
+    Stream *stream; /* of a queue on a remote device */
     _Atomic cl_command_queue_properties flags;
     PropertyList properties;
     atomic_int failure; /* of a command that could not run, until a waiting call reports it */

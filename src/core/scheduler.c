@@ -8,6 +8,7 @@
 #include "core/lock.h"
 #include "core/parallel.h"
 #include "core/stack.h"
+#include "core/stream.h"
 #include "core/workers.h"
 
 enum {
@@ -21,19 +22,21 @@ enum {
 typedef struct Wish {
     bool is_for_any;
     const Event *target;
-    bool is_for_earlier; /* those before the target in its queue, too */
+    bool is_for_earlier;  /* those before the target in its queue, too */
+    const Stream *stream; /* any of its commands that has landed */
 } Wish;
 
 /* A command that a thread has taken. */
 typedef struct Turn {
     Event *event;
-    bool has_work; /* false if it is doomed, or back after its children */
+    bool has_work; /* false if it is doomed, or back after its children or its flight */
     Callback *due;
 } Turn;
 
 static bool wishes_for(const Wish *wish, const Event *event)
 {
     return wish->is_for_any || event == wish->target ||
+           (event->flight_number != 0 && event->queue->stream == wish->stream) ||
            (wish->is_for_earlier && event->queue == wish->target->queue &&
             event->sequence < wish->target->sequence);
 }
@@ -42,9 +45,15 @@ static bool wishes_for(const Wish *wish, const Event *event)
 static Turn take_turn(Event *event)
 {
     graph_claim(event);
+    if (event->flight_number != 0)
+        return (Turn){event, false, NULL};
+    /* With nothing to do and nothing in flight, it needs no place in the stream. */
+    if (event->is_streamed && event->queue->stream->newest == NULL)
+        event->is_streamed = event->doom == CL_COMPLETE && event->command.kind != COMMAND_NOTHING;
     if (event->doom < 0 || event_status(event) <= CL_RUNNING)
         return (Turn){event, false, NULL};
-    return (Turn){event, true, event_advance(event, CL_RUNNING)};
+    return (Turn){event, true,
+                  event_advance(event, event->is_streamed ? CL_SUBMITTED : CL_RUNNING)};
 }
 
 /* Under LOCK_GRAPH. */
@@ -84,14 +93,18 @@ static cl_int do_work(Turn turn)
     if (turn.has_work) {
         event_notify(event, turn.due);
         event_stamp(event, MOMENT_START);
-        status = command_execute(&event->command, event->queue->device);
+        status = command_execute(&event->command, event->context, event->queue->device);
         event_stamp(event, MOMENT_END);
         if (status < 0)
             atomic_store(&event->queue->failure, status);
+    } else if (event->flight_number != 0) {
+        stream_conclude(event);
     }
     /* Children use what their parent holds. */
     if (event->children == NULL) {
         event_stamp(event, MOMENT_COMPLETE);
+        if (event->flight_number != 0)
+            event->times[MOMENT_COMPLETE] = event->times[MOMENT_END];
         command_clear(&event->command);
     }
     return status;
@@ -127,27 +140,51 @@ static Turn end_turn(Event *event, cl_int status, const Wish *wish)
     return next;
 }
 
+/* Under LOCK_GRAPH, which it drops. */
+static Turn leave_with_turn(const Wish *wish)
+{
+    Turn turn = next_turn(wish);
+    lock_drop(LOCK_GRAPH);
+    scheduler_flush();
+    return turn;
+}
+
+static Turn issue_turn(Turn turn, const Wish *wish)
+{
+    Event *event = turn.event;
+    event_notify(event, turn.due);
+    stream_issue(event, turn.has_work);
+    return leave_with_turn(wish);
+}
+
 static void run_turns(Turn turn, const Wish *wish)
 {
-    while (turn.event != NULL)
-        turn = end_turn(turn.event, do_work(turn), wish);
+    while (turn.event != NULL) {
+        bool is_issue = turn.event->is_streamed && turn.event->flight_number == 0;
+        turn = is_issue ? issue_turn(turn, wish) : end_turn(turn.event, do_work(turn), wish);
+    }
 }
 
 static bool run_ready(const Wish *wish)
 {
     lock_take(LOCK_GRAPH);
-    Turn turn = next_turn(wish);
-    lock_drop(LOCK_GRAPH);
-    scheduler_flush();
+    Turn turn = leave_with_turn(wish);
     run_turns(turn, wish);
     return turn.event != NULL;
 }
 
-/* Under LOCK_GRAPH: whether the queue is long, and waiting would shorten it. */
+void scheduler_conclude(const Stream *stream)
+{
+    Wish wish = {.stream = stream};
+    run_turns(leave_with_turn(&wish), &wish);
+}
+
+/* Under LOCK_GRAPH: whether the queue is long, and waiting would shorten it. A remote device holds
+ * back by itself a thread that issues too much. */
 static bool is_backed_up(const Queue *queue)
 {
     return queue->length > LONG_QUEUE && event_status(queue->oldest) != CL_QUEUED &&
-           queue->oldest->sequence != queue->stalled_at;
+           queue->oldest->sequence != queue->stalled_at && queue->oldest->flight_number == 0;
 }
 
 /* Holds back a thread that enqueues faster than the device runs, so that memory stays flat. It
@@ -165,10 +202,20 @@ static void throttle(Queue *queue)
     }
 }
 
+static bool is_brief(const Event *event)
+{
+    Device *device = event->queue->device;
+    return event->is_streamed ? device->remote->is_brief(device, &event->command)
+                              : command_is_slight(&event->command);
+}
+
 bool scheduler_submit(Event *event, WaitList waits, bool will_wait)
 {
     Queue *queue = event->queue;
-    bool may_run_here = will_wait || command_is_slight(&event->command);
+    const Command *command = &event->command;
+    event->is_streamed = queue->stream != NULL &&
+                         (command->kind == COMMAND_NOTHING || command_is_for_device(command));
+    bool may_run_here = will_wait || is_brief(event);
     Turn turn = {0};
     event_stamp(event, MOMENT_QUEUED);
 
@@ -184,7 +231,7 @@ bool scheduler_submit(Event *event, WaitList waits, bool will_wait)
     lock_drop(LOCK_GRAPH);
 
     scheduler_flush();
-    run_turns(turn, &(Wish){0});
+    run_turns(turn, &(Wish){.stream = will_wait ? queue->stream : NULL});
     if (has_backlog)
         throttle(queue);
     return is_added;
@@ -235,16 +282,43 @@ static bool is_calling_back(const Event *event)
     return event_status(event) <= CL_COMPLETE && pthread_equal(event->runner, pthread_self());
 }
 
+/* Waits for the device itself, if that is what the target waits for. */
+static bool await_device(const Wish *wish)
+{
+    Stream *stream = (Stream *)wish->stream;
+    if (stream == NULL || stream->landed == stream->issued)
+        return false;
+    lock_take(LOCK_GRAPH);
+    const Event *goal = stream_goal_for(wish->target);
+    if (goal != NULL)
+        stream_land(stream, goal, true);
+    run_turns(leave_with_turn(wish), wish);
+    return goal != NULL;
+}
+
+void scheduler_nudge(Event *event)
+{
+    if (event->queue != NULL && event->queue->stream != NULL && event_status(event) > CL_COMPLETE) {
+        lock_take(LOCK_GRAPH);
+        stream_hurry(event);
+        lock_drop(LOCK_GRAPH);
+    }
+    scheduler_flush();
+}
+
 static void await(Event *event, bool wants_earlier)
 {
-    Wish wish = {.target = event, .is_for_earlier = wants_earlier};
+    Wish wish = {.target = event,
+                 .is_for_earlier = wants_earlier,
+                 .stream = event->queue != NULL ? event->queue->stream : NULL};
     Spin spin = {0};
     while (!latch_is_open(&event->unsettled) && !is_calling_back(event)) {
-        if (workers_have_offer(SOURCE_COMMANDS) && (wish.is_for_any || stack_has_room()) &&
-            run_ready(&wish)) {
+        if ((workers_have_offer(SOURCE_COMMANDS) && (wish.is_for_any || stack_has_room()) &&
+             run_ready(&wish)) ||
+            await_device(&wish)) {
             spin = (Spin){0};
         } else if (!spin_step(&spin)) {
-            scheduler_flush();
+            scheduler_nudge(event);
             wish.is_for_any = workers_have_failed();
             if (wish.is_for_any)
                 sleep_for(MILLISECOND);
@@ -288,6 +362,7 @@ static void recover_after_fork(void)
     workers_forget_after_fork();
     parallel_forget_after_fork();
     graph_recover_after_fork();
+    streams_recover_after_fork();
 }
 
 void scheduler_init(unsigned threads)

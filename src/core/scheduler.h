@@ -24,6 +24,12 @@ cl_int scheduler_wait(Event *event);
 /* Waits for the commands that the queue has so far. */
 void scheduler_finish(Queue *queue);
 
+/* For a status that the application polls: sees to it that the event moves on. */
+void scheduler_nudge(Event *event);
+
+/* Under LOCK_GRAPH, which it drops: completes a stream's commands that have landed. */
+void scheduler_conclude(const Stream *stream);
+
 /* Sees to it that ready commands get a worker, which those that a forked child inherits lack. */
 void scheduler_flush(void);
 

@@ -58,13 +58,29 @@ bool storage_allocate(Storage *storage, size_t size, size_t alignment)
     char *start = block + (-(uintptr_t)block & (alignment - 1));
     if (size >= HUGE_PAGE)
         madvise(start, (offset + size) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-    *storage = (Storage){start + offset, size, block};
+    *storage = (Storage){start + offset, size, block, false};
+    return true;
+}
+
+bool storage_reserve(Storage *storage, size_t size)
+{
+    void *block = mmap(NULL, size + SLACK, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (block == MAP_FAILED)
+        return false;
+    if (size >= HUGE_PAGE)
+        madvise(block, size, MADV_HUGEPAGE);
+    *storage = (Storage){block, size, block, true};
     return true;
 }
 
 void storage_free(Storage *storage)
 {
-    free(storage->block);
-    atomic_fetch_sub(&used, storage->size);
+    if (storage->is_reserved) {
+        munmap(storage->block, storage->size + SLACK);
+    } else {
+        free(storage->block);
+        atomic_fetch_sub(&used, storage->size);
+    }
     *storage = (Storage){0};
 }

@@ -10,6 +10,7 @@ typedef struct Storage {
     char *bytes;
     size_t size;
     void *block; /* what holds them */
+    bool is_reserved;
 } Storage;
 
 /* Call once. Linux grants memory that it does not have, and kills the process that touches it. So
@@ -18,6 +19,9 @@ void storage_set_budget(uint64_t bytes);
 
 /* `alignment` is a power of two. The content is undefined. */
 bool storage_allocate(Storage *storage, size_t size, size_t alignment);
+
+/* Whole pages, which take memory only once they are touched and are outside the budget. */
+bool storage_reserve(Storage *storage, size_t size);
 
 /* Accepts a zeroed Storage. */
 void storage_free(Storage *storage);

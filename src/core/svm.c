@@ -6,11 +6,14 @@
 
 #include "core/lock.h"
 #include "core/mapped.h"
+#include "core/remote.h"
 #include "core/storage.h"
 
 typedef struct Block {
     Storage storage;
     cl_svm_mem_flags flags;
+    Device *sharer; /* the remote device that gave the memory, or NULL */
+    size_t shared_size;
 } Block;
 
 /* Blocks that overlap are equal, so a block of one byte finds the one that holds it. */
@@ -31,26 +34,41 @@ static Storage *find_block(Context *context, const void *pointer)
     return node != NULL ? *node : NULL;
 }
 
-static void free_block(void *block)
+static void free_block(void *pointer)
 {
-    storage_free(block);
+    Block *block = pointer;
+    if (block->sharer != NULL)
+        block->sharer->remote->free_shared(block->sharer, block->storage.block, block->shared_size);
+    else
+        storage_free(&block->storage);
     free(block);
+}
+
+static bool fill_block(Block *block, Device *sharer, size_t size, size_t alignment)
+{
+    *block = (Block){.sharer = sharer, .shared_size = size + alignment};
+    if (sharer == NULL)
+        return storage_allocate(&block->storage, size, alignment);
+    char *bytes = sharer->remote->allocate_shared(sharer, block->shared_size);
+    if (bytes != NULL)
+        block->storage =
+            (Storage){bytes + (-(uintptr_t)bytes & (alignment - 1)), size, bytes, false};
+    return bytes != NULL;
 }
 
 void *svm_allocate(Context *context, size_t size, size_t alignment, cl_svm_mem_flags flags)
 {
-    Block *whole = malloc(sizeof *whole);
-    Storage *block = (Storage *)whole;
-    if (block == NULL || !storage_allocate(block, size, alignment)) {
+    Block *block = malloc(sizeof *block);
+    if (block == NULL || !fill_block(block, context->remote, size, alignment)) {
         free(block);
         return NULL;
     }
-    whole->flags = flags;
+    block->flags = flags;
     lock_take(LOCK_OBJECTS);
     bool is_listed = tsearch(block, &context->svm_blocks, compare_blocks) != NULL;
     lock_drop(LOCK_OBJECTS);
     if (is_listed)
-        return block->bytes;
+        return block->storage.bytes;
     free_block(block);
     return NULL;
 }

@@ -73,19 +73,14 @@ static void move_steps(void *context, Share *share)
     }
 }
 
-static bool is_packed(const Place *place, const Extent *extent)
-{
-    return (extent->rows == 1 || place->row_pitch == extent->row_bytes) &&
-           (extent->slices == 1 || place->slice_pitch == extent->row_bytes * extent->rows);
-}
-
 static void move_all(Transfer *transfer, unsigned threads)
 {
     Copy *copy = &transfer->copy;
     size_t total = extent_bytes(&copy->extent);
     if (total == 0)
         return;
-    if (is_packed(&copy->from, &copy->extent) && is_packed(&copy->to, &copy->extent))
+    if (place_span(&copy->from, &copy->extent) == total &&
+        place_span(&copy->to, &copy->extent) == total)
         copy->extent = (Extent){total, 1, 1};
 
     if (threads > MOST_THREADS)

@@ -119,7 +119,7 @@ static void *work(void *unused)
     return unused;
 }
 
-static bool start_worker(void)
+bool thread_start(void *(*function)(void *argument), void *argument)
 {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
@@ -141,7 +141,7 @@ static bool start_worker(void)
         sigdelset(&blocked, faults[index]);
     pthread_sigmask(SIG_SETMASK, &blocked, &callers);
     pthread_t thread;
-    int error = pthread_create(&thread, &attributes, work, NULL);
+    int error = pthread_create(&thread, &attributes, function, argument);
     pthread_sigmask(SIG_SETMASK, &callers, NULL);
 
     pthread_attr_destroy(&attributes);
@@ -157,7 +157,7 @@ static bool add_searcher(void)
     if (pool.sleeping > 0) {
         pool.sleeping--;
         sem_post(&pool.alarm);
-    } else if (start_worker()) {
+    } else if (thread_start(work, NULL)) {
         pool.started++;
     } else {
         atomic_fetch_sub(&pool.searching, 1);

@@ -68,5 +68,7 @@ Device *cpu_device_create(void)
     device.target = host_target();
     device.checks = check_level_from_setting();
     machine_describe(&device.target.cpu, &device.traits);
+    for (int axis = 0; axis < 3; axis++)
+        device.traits.max_group_sides[axis] = device.traits.max_group_size;
     return &device;
 }

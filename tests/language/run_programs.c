@@ -123,7 +123,8 @@ static void passes_with_each_set_of_options(void **state)
         text_free(&options);
     }
     assert_true(builds > 0);
-    assert_ok(clReleaseCommandQueue(device_queue));
+    if (device_queue != NULL)
+        assert_ok(clReleaseCommandQueue(device_queue));
 }
 
 int main(int count, char **arguments)

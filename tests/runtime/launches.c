@@ -24,11 +24,13 @@ typedef struct Shape {
     size_t offset[3];
 } Shape;
 
+enum { LARGEST_GROUP = 1 << 20 }; /* stands for the device's */
+
 static const Shape shapes[] = {
     {1, {1, 1, 1}, {0}, {0}},
     {1, {100003, 1, 1}, {0}, {7}},
     {1, {1000, 1, 1}, {64}, {0}},
-    {1, {8192, 1, 1}, {4096}, {0}},
+    {1, {8192, 1, 1}, {LARGEST_GROUP}, {0}},
     {2, {1031, 67, 1}, {0}, {3, 900}},
     {2, {3, 5000, 1}, {2, 7}, {0}},
     {3, {35, 9, 11}, {5, 3, 1}, {1, 2, 3}},
@@ -37,6 +39,9 @@ static const Shape shapes[] = {
 
 static cl_int enqueue_shape(cl_kernel kernel, Shape shape)
 {
+    if (shape.local[0] == LARGEST_GROUP)
+        assert_ok(clGetDeviceInfo(fixture.device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t),
+                                  shape.local, NULL));
     return clEnqueueNDRangeKernel(fixture.queue, kernel, shape.dimensions, shape.offset,
                                   shape.global, shape.local[0] != 0 ? shape.local : NULL, 0, NULL,
                                   NULL);
@@ -107,7 +112,7 @@ static void the_suggested_local_size_is_the_one_used(void **state)
     clGetKernelSuggestedLocalWorkSizeKHR_fn suggest =
         (clGetKernelSuggestedLocalWorkSizeKHR_fn)clGetExtensionFunctionAddressForPlatform(
             fixture.platform, "clGetKernelSuggestedLocalWorkSizeKHR");
-    size_t global = 48 * 1001;
+    size_t global = 96 * 1001;
     size_t local = 0;
     assert_ok(suggest(fixture.queue, kernel, 1, NULL, &global, &local));
     assert_true(local != 0 && local % 16 == 0 && global % local == 0);

@@ -126,7 +126,7 @@ static void the_device_divides(void **state)
 {
     (void)state;
     cl_uint units = device_uint(fixture.device, CL_DEVICE_MAX_COMPUTE_UNITS);
-    if (units < 2)
+    if (device_uint(fixture.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES) < 2)
         skip();
     cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, (intptr_t)units - 1,
                                              0, 0};

@@ -62,6 +62,8 @@ static void only_the_work_items_that_call_it_print(void **state)
 static void a_format_that_does_not_suit_its_arguments_fails(void **state)
 {
     (void)state;
+    /* A GPU's calls return before the host reads their formats. */
+    skip_without(CL_DEVICE_TYPE, CL_DEVICE_TYPE_CPU);
     assert_int_equal(
         assert_prints("result = printf(\"a%s\", 5) + printf(\"b%d\") + printf(\"c%n\", out) + "
                       "printf(\"d%v4hld\", 1) + printf(\"e%\");",

@@ -34,15 +34,21 @@ bool last_sentence_has(const char *words)
     return has;
 }
 
+void fixture_open_on(const cl_device_id *devices, cl_uint count)
+{
+    cl_int status = CL_SUCCESS;
+    fixture.device = devices[0];
+    fixture.context = clCreateContext(NULL, count, devices, hear, NULL, &status);
+    assert_ok(status);
+    fixture.queue = make_queue(CL_QUEUE_PROFILING_ENABLE);
+}
+
 int fixture_open(void **state)
 {
     (void)state;
-    cl_int status = CL_SUCCESS;
     assert_ok(clGetPlatformIDs(1, &fixture.platform, NULL));
     assert_ok(clGetDeviceIDs(fixture.platform, CL_DEVICE_TYPE_DEFAULT, 1, &fixture.device, NULL));
-    fixture.context = clCreateContext(NULL, 1, &fixture.device, hear, NULL, &status);
-    assert_ok(status);
-    fixture.queue = make_queue(CL_QUEUE_PROFILING_ENABLE);
+    fixture_open_on(&fixture.device, 1);
     return 0;
 }
 

@@ -28,6 +28,9 @@ extern Fixture fixture;
 int fixture_open(void **state);
 int fixture_close(void **state);
 
+/* Makes the context of these devices, and the queue on the first. */
+void fixture_open_on(const cl_device_id *devices, cl_uint count);
+
 #define assert_ok(call) assert_int_equal(call, CL_SUCCESS)
 
 /* Asserts a call's error code, and that the context's callback got a sentence with `words`. */

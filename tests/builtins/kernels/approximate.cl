@@ -8,14 +8,21 @@
 #define NEAR(value, exact, tolerance) (fabs(value - exact) <= (tolerance))
 #define RELATIVELY_NEAR(value, exact, tolerance) NEAR(value, exact, fabs(exact) * (tolerance))
 
+// NVIDIA's special function unit reduces an angle with only a float's precision.
+#ifdef cl_nv_pragma_unroll
+#define SINE_ERROR 0x1p-15
+#else
+#define SINE_ERROR 0x1p-21
+#endif
+
 TEST(trigonometry)
 {
     FOR_X(-100, 100) {
         float2 cosines, sines = sincos((float2)(x, -x), &cosines);
-        CHECK(NEAR(native_sin(x), sin((double)x), 0x1p-21));
-        CHECK(NEAR(native_cos(x), cos((double)x), 0x1p-21));
-        CHECK(NEAR(sin(x), sin((double)x), 0x1p-21) && NEAR(sines.y, -sin((double)x), 0x1p-21));
-        CHECK(NEAR(cos(x), cos((double)x), 0x1p-21) && NEAR(cosines.y, cos((double)x), 0x1p-21));
+        CHECK(NEAR(native_sin(x), sin((double)x), SINE_ERROR));
+        CHECK(NEAR(native_cos(x), cos((double)x), SINE_ERROR));
+        CHECK(NEAR(sin(x), sin((double)x), SINE_ERROR) && NEAR(sines.y, -sin((double)x), SINE_ERROR));
+        CHECK(NEAR(cos(x), cos((double)x), SINE_ERROR) && NEAR(cosines.y, cos((double)x), SINE_ERROR));
     }
     CHECK(native_cos(VARYING(float, 0)) == 1 && fabs(native_sin(VARYING(float, 1e30f))) < 1.01f);
 }

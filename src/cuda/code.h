@@ -1,0 +1,21 @@
+/* Kernels that the driver has assembled, and programs' variables. */
+#ifndef CLEAT_CUDA_CODE_H
+#define CLEAT_CUDA_CODE_H
+
+#include "cuda/gpu.h"
+
+struct LoadedCode {
+    CudaModule module;
+    CudaFunction function;
+    unsigned max_threads;
+    unsigned dynamic_local_bytes; /* of its own variables */
+};
+
+/* The hooks. */
+LoadedCode *cuda_load_code(Device *device, const char *path, const void *bytes, size_t size,
+                           Text *reason);
+void cuda_unload_code(Device *device, LoadedCode *code);
+void *cuda_create_globals(Device *device, size_t size, size_t alignment, LoadedCode *initializer);
+void cuda_free_globals(Device *device, void *globals);
+
+#endif

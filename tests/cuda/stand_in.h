@@ -1,0 +1,45 @@
+/* A stand-in for libcuda, so that the NVIDIA device can be tested without a GPU.
+ *
+ * It is stricter than the real one. Device addresses cannot be read by the host, a call without a
+ * current context fails, and a stream does its work only when it is asked a second time whether it
+ * is done. It runs no PTX, but knows the kernels of rig.h by name. STAND_IN_* variables shape it.
+ */
+#ifndef CLEAT_TESTS_CUDA_STAND_IN_H
+#define CLEAT_TESTS_CUDA_STAND_IN_H
+
+#include <pthread.h>
+#include <stdbool.h>
+
+#include "cuda/interface.h"
+
+#define X(name, symbol, ...) CudaResult symbol(__VA_ARGS__);
+CUDA_FUNCTIONS(X)
+#undef X
+
+typedef enum KnownKernel { KERNEL_OTHER, KERNEL_ADD, KERNEL_STRAY } KnownKernel;
+
+struct CudaContextData {
+    CudaResult fault;
+    size_t used;
+};
+
+struct CudaFunctionData {
+    KnownKernel kernel;
+};
+
+/* Takes the one lock, until the end of the function, and returns if no usable context is current.
+ */
+#define NEED_CONTEXT()                                                                             \
+    __attribute__((cleanup(unlock))) CudaResult state = lock_and_check();                          \
+    if (state != CUDA_OK)                                                                          \
+    return state
+
+CudaResult lock_and_check(void);
+void unlock(const CudaResult *unused);
+
+extern _Thread_local CudaContext current;
+
+/* Where the host finds bytes that the current GPU reaches. NULL if it does not reach them all. */
+char *reach(uint64_t address, size_t size);
+
+#endif
