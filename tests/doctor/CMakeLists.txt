@@ -16,6 +16,7 @@ function(doctor_library_needs name needed)
 endfunction()
 
 add_custom_target(tests_doctor)
+add_dependencies(tests_doctor cuda_stand_in)
 foreach(release 1 99)
     file(CONFIGURE OUTPUT cxx${release}.map CONTENT "GLIBCXX_3.4.${release} { global: helper; };\n")
     doctor_library(cxx${release} helper.c LINKER:-soname,libstdc++.so.6

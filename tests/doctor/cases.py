@@ -465,6 +465,14 @@ CASES = [
         ],
     ),
     (
+        "cleat-gpu-absent",
+        [
+            Live().cleat_on_stand_in().set(STAND_IN_VERSION="10020"),
+            Paste("CL_DEVICE_NOT_FOUND: Cleat has no GPU here: NVIDIA's driver finds no GPU"),
+        ],
+        [Live().sound()],
+    ),
+    (
         "visible-devices-env",
         [
             Live().sound("masked CUDA_VISIBLE_DEVICES").set(CUDA_VISIBLE_DEVICES=""),

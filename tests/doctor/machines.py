@@ -126,6 +126,10 @@ class Live(Machine):
     def sound(self, *script):
         return self.driver("sound", "platform Sound", "cpu Sound CPU", *script)
 
+    def cleat_on_stand_in(self):
+        return self.file("vendors/cleat.icd", (BUILD / "vendors/cleat.icd").read_text()).set(
+            LD_LIBRARY_PATH=str(BUILD / "tests/cuda/stand-in"), CUDA_VISIBLE_DEVICES="0")
+
     def loader(self, old=b"", new=b""):
         """Puts a copy of the system's loader first, with one of its strings changed."""
         content = system_loader().read_bytes().replace(old, new)

@@ -219,9 +219,50 @@ static void check_wsl_no_opencl(Diagnosis *diagnosis)
     if (has_gpu_node)
         cite(diagnosis, "the GPU is reached through /dev/dxg");
     advise(diagnosis,
-           "For an NVIDIA GPU, use PoCL built with its CUDA back end, or run the program "
-           "on Windows itself. Intel's runtime supports WSL2:");
+           "For an NVIDIA GPU, use Cleat or PoCL's CUDA back end, which need only CUDA, or run the "
+           "program on Windows itself. Intel's runtime supports WSL2:");
     prescribe_install(diagnosis, PACKAGE_INTEL);
+}
+
+/* The first row whose words are in the driver's sentence. */
+static const struct {
+    const char *words;
+    bool proves_nvidia; /* else it is also true of a machine that has no such GPU */
+    const char *advice;
+} gpu_absences[] = {
+    {"does not load", false,
+     "Install NVIDIA's driver with its compute library, libcuda.so.1. The CUDA toolkit is not "
+     "needed. Start a container with --gpus all."},
+    {"CUDA_VISIBLE_DEVICES", false, "Unset CUDA_VISIBLE_DEVICES, or have it name a GPU."},
+    {"stub", false, "Take the CUDA toolkit's stubs folder out of the library path."},
+    {"32 bits", false, "Use a 64-bit build of the program, or NVIDIA's own OpenCL."},
+    {"finds no GPU", false, "Check that nvidia-smi shows the GPU to this user."},
+    {"compute capability", true, "Use NVIDIA's own OpenCL for this GPU."},
+    {"too old", true, "Update NVIDIA's driver to release 450 or later."},
+    {"different versions", true, "Restart the machine, which loads the updated kernel module."},
+    {"forked", true, "Fork before the first call of CUDA or OpenCL, or start a new program."},
+    {"", true, "Check nvidia-smi and the kernel's log, and reinstall NVIDIA's driver."},
+};
+
+static void check_cleat_gpu_absent(Diagnosis *diagnosis)
+{
+    const Machine *machine = diagnosis->machine;
+    const Clue *clue = machine_clue(machine, diagnosis->rule->id);
+    if (clue == NULL)
+        return;
+    size_t row = 0;
+    while (row + 1 < COUNT_OF(gpu_absences) && !contains(clue->quote, gpu_absences[row].words))
+        row++;
+    bool expects_gpu = gpu_absences[row].proves_nvidia || machine->source == SOURCE_PASTE;
+    FOR_EACH (gpu, &machine->gpus)
+        expects_gpu |= gpu->vendor == VENDOR_NVIDIA;
+    if (!expects_gpu)
+        return;
+    conclude(diagnosis,
+             vendor_is_listed(diagnosis, VENDOR_NVIDIA) ? SEVERITY_NOTE : SEVERITY_WARNING,
+             "Cleat cannot use the NVIDIA GPU, and offers only the CPU.");
+    concerns_vendor(diagnosis, VENDOR_NVIDIA);
+    advise(diagnosis, "%s", gpu_absences[row].advice);
 }
 
 static Vendor vendor_of_mask(const char *name)
@@ -299,9 +340,15 @@ const Rule access_rules[] = {
      STRINGS("flatpak run", "snap run", "apparmor=\"DENIED\"*snap."), check_sandboxed_app},
     {"wsl-no-opencl", "NVIDIA provides no OpenCL under WSL2.",
      "The kernel is Microsoft's or `/dev/dxg` exists, and no GPU is listed.",
-     "Use PoCL's CUDA back end. Intel's runtime supports WSL2 itself.",
+     "Use Cleat, or PoCL's CUDA back end. Intel's runtime supports WSL2 itself.",
      STRINGS("microsoft-standard", "WSL2", "/usr/lib/wsl/", "/dev/dxg", "renderer string: D3D12"),
      check_wsl_no_opencl},
+    {"cleat-gpu-absent", "Cleat cannot use the NVIDIA GPU.",
+     "Live, Cleat's driver is asked why it lists no GPU; `CLEAT_DEBUG=1` prints the same sentence. "
+     "It counts only where there is a sign of such a GPU.",
+     "The sentence names the cause: no `libcuda.so.1`, a driver or a GPU that is too old, "
+     "`CUDA_VISIBLE_DEVICES`, or an error from CUDA.",
+     STRINGS("Cleat has no GPU here"), check_cleat_gpu_absent},
     {"runtime-not-installed", "The GPU has its kernel driver, but no OpenCL runtime.",
      "No library of a runtime for its maker is installed. Graphics drivers are packaged apart from "
      "OpenCL.",

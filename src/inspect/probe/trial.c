@@ -3,6 +3,10 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include "inspect/probe/trial.h"
 
+#include <string.h>
+
+#include "base/setting.h"
+
 enum { ITEM_COUNT = 64, LOG_LIMIT = 400 };
 
 static const char source[] = "__kernel void trial(__global int *numbers)\n"
@@ -90,8 +94,22 @@ static bool can_be_tried(const cl_icd_dispatch *cl, cl_device_id device)
            cl->clEnqueueReadBuffer;
 }
 
+/* Cleat's driver says why it has no GPU, among the messages in which the rules look for clues. */
+static void ask_cleat_for_gpu(const cl_icd_dispatch *cl, cl_platform_id platform)
+{
+    char name[sizeof "Cleat"] = "";
+    cl_uint count = 0;
+    if (cl->clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL) != CL_SUCCESS ||
+        strncmp(name, "Cleat", sizeof name) != 0)
+        return;
+    setenv(setting_rows[SETTING_DEBUG].variable, "1", 1);
+    cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 0, NULL, &count);
+    unsetenv(setting_rows[SETTING_DEBUG].variable);
+}
+
 void trial_run(const cl_icd_dispatch *cl, cl_platform_id platform, cl_device_id device, Text *note)
 {
+    ask_cleat_for_gpu(cl, platform);
     if (!can_be_tried(cl, device)) {
         text_add(note, TRIAL_SKIPPED);
         return;
