@@ -116,3 +116,19 @@ kernel void last_group(global int *parts, volatile global int *state)
         state[0] = 0;
     }
 }
+
+// A vec3 is moved as four components, and `+=` on one of them reads the vector twice.
+// RUN components 3 3 buffer48
+kernel void components(global float4 *out)
+{
+    local float3 point;
+    local float4 quad;
+    if (ID == 0)
+        point.x = 1, quad.lo = 2; // FAULT race object=point
+    if (ID == 1)
+        point.PICK(xy, yz) = 3, quad.z = 4, quad.z += 1; // FAULT race object=point
+    if (ID == 2)
+        quad.w = 5, quad.w++;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[ID] = quad + (float4)(point.xy, PICK(0, point.z), 0);
+}
