@@ -49,29 +49,85 @@ static Value *fits_in_int(IRBuilder<> &builder, Value *number)
                                  builder.getInt64(1ULL << 32));
 }
 
-/* Both ends pass, and the counter cannot wrap round between them. */
-static Value *bound_counter(ScalarEvolution &values, const Loop &loop, CmpInst::Predicate predicate,
-                            const SCEV *left, const SCEV *bound)
+namespace
 {
-    const auto *counter = dyn_cast<SCEVAddRecExpr>(left);
+/* The values from `first` to `first + step * steps`. */
+struct Course {
+    const SCEV *first = nullptr;
+    const SCEV *step = nullptr;
+    const SCEV *steps = nullptr;
+};
+} // namespace
+
+static Course course_of_counter(ScalarEvolution &values, const Loop &loop, const SCEV *number)
+{
+    const auto *counter = dyn_cast<SCEVAddRecExpr>(number);
     const SCEV *steps = values.getSymbolicMaxBackedgeTakenCount(&loop);
-    if ((predicate != CmpInst::ICMP_ULT && predicate != CmpInst::ICMP_ULE) || counter == nullptr ||
-        counter->getLoop() != &loop || !counter->isAffine() || isa<SCEVCouldNotCompute>(steps) ||
-        !values.isLoopInvariant(bound, &loop) || values.getTypeSizeInBits(steps->getType()) > 64 ||
-        !(left->getType()->isIntegerTy(32) || left->getType()->isIntegerTy(64)))
+    if (counter == nullptr || counter->getLoop() != &loop || !counter->isAffine() ||
+        isa<SCEVCouldNotCompute>(steps) || values.getTypeSizeInBits(steps->getType()) > 64)
+        return {};
+    return {counter->getStart(), counter->getStepRecurrence(values), steps};
+}
+
+/* Moves `number` on to its one operand that changes in the loop, and returns the other. */
+static const SCEV *take_fixed_operand(ScalarEvolution &values, const Loop &loop,
+                                      const SCEV *&number)
+{
+    if (!isa<SCEVSMinExpr, SCEVSMaxExpr>(number) || number->operands().size() != 2)
+        return nullptr;
+    const bool first_changes = !values.isLoopInvariant(number->operands()[0], &loop);
+    const SCEV *fixed = number->operands()[first_changes];
+    number = number->operands()[!first_changes];
+    return values.isLoopInvariant(fixed, &loop) ? fixed : nullptr;
+}
+
+/* `start + clamp(anything, low, high)`, as at the edges of a filter. */
+static Course course_of_clamp(ScalarEvolution &values, const Loop &loop, const SCEV *sum)
+{
+    const SCEV *clamp = sum;
+    if (isa<SCEVAddExpr>(sum))
+        for (const SCEV *term : sum->operands())
+            clamp = values.isLoopInvariant(term, &loop) ? clamp : term;
+    const SCEV *start = values.getMinusSCEV(sum, clamp);
+    const SCEVTypes outer = clamp->getSCEVType();
+    const SCEV *one_end = take_fixed_operand(values, loop, clamp);
+    if (one_end == nullptr || clamp->getSCEVType() == outer || !sum->getType()->isIntegerTy(32) ||
+        !values.isLoopInvariant(start, &loop))
+        return {};
+    const SCEV *other_end = take_fixed_operand(values, loop, clamp);
+    if (other_end == nullptr)
+        return {};
+    Type *wide = Type::getInt64Ty(values.getContext());
+    return {values.getAddExpr(start, one_end),
+            values.getMinusSCEV(values.getSignExtendExpr(other_end, wide),
+                                values.getSignExtendExpr(one_end, wide)),
+            values.getOne(wide)};
+}
+
+/* Both ends pass, and the index cannot wrap round between them. */
+static Value *bound_index(ScalarEvolution &values, const Loop &loop, CmpInst::Predicate predicate,
+                          const SCEV *index, const SCEV *bound)
+{
+    if ((predicate != CmpInst::ICMP_ULT && predicate != CmpInst::ICMP_ULE) ||
+        !values.isLoopInvariant(bound, &loop) ||
+        !(index->getType()->isIntegerTy(32) || index->getType()->isIntegerTy(64)))
+        return nullptr;
+    const Course course = isa<SCEVAddRecExpr>(index) ? course_of_counter(values, loop, index)
+                                                     : course_of_clamp(values, loop, index);
+    if (course.first == nullptr)
         return nullptr;
     Instruction *place = loop.getLoopPreheader()->getTerminator();
     SCEVExpander expander(values, "");
-    const SCEV *parts[] = {counter->getStart(), counter->getStepRecurrence(values), steps, bound};
+    const SCEV *parts[] = {course.first, course.step, course.steps, bound};
     if (!all_of(parts, [&](const SCEV *part) { return expander.isSafeToExpandAt(part, place); }))
         return nullptr;
     expander.disableCanonicalMode();
     auto expand = [&](const SCEV *part) { return expander.expandCodeFor(part, nullptr, place); };
 
     IRBuilder<> builder(place);
-    Value *first = expand(parts[0]);
-    Value *step = builder.CreateSExt(expand(parts[1]), builder.getInt64Ty());
-    Value *count = builder.CreateZExt(expand(steps), builder.getInt64Ty());
+    Value *first = expand(course.first);
+    Value *step = builder.CreateSExt(expand(course.step), builder.getInt64Ty());
+    Value *count = builder.CreateZExt(expand(course.steps), builder.getInt64Ty());
     Value *limit = expand(bound);
     Value *span = builder.CreateMul(step, count);
     Value *last = builder.CreateAdd(first, builder.CreateTrunc(span, first->getType()));
@@ -102,8 +158,8 @@ LLVMValueRef build_loop_guarantee(Evolution *evolution, LLVMValueRef branch, uns
     const SCEV *right = values.getSCEV(test->getOperand(1));
     if (values.isLoopInvariant(left, loop))
         return wrap(
-            bound_counter(values, *loop, CmpInst::getSwappedPredicate(predicate), right, left));
-    return wrap(bound_counter(values, *loop, predicate, left, right));
+            bound_index(values, *loop, CmpInst::getSwappedPredicate(predicate), right, left));
+    return wrap(bound_index(values, *loop, predicate, left, right));
 }
 
 static void feed_exits(BasicBlock *block, ValueToValueMapTy &copies)

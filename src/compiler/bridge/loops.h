@@ -21,7 +21,8 @@ void evolution_free(Evolution *evolution);
 unsigned loop_length(Evolution *evolution, LLVMBasicBlockRef header);
 
 /* An i1, built before the loop that holds `branch`. If it is true, the branch takes `successor` in
- * every iteration. NULL unless the condition never changes, or bounds a counter without a sign. */
+ * every iteration. NULL unless the condition never changes, or is an unsigned bound on a counter or
+ * a clamp. */
 LLVMValueRef build_loop_guarantee(Evolution *evolution, LLVMValueRef branch, unsigned successor);
 
 /* Copies a loop in LCSSA form, whose first block here is its preheader, and returns the copy of

@@ -46,3 +46,12 @@ kernel void padded(global int *out, int length)
     for (int column = 0; column < length; column++)
         out[ID] += tile[ID][column] + sum; // FAULT uninitialized count=16
 }
+
+// RUN clamped 16 16 buffer128 buffer64 int16 int2
+kernel void clamped(global const int *in, global int *out, int width, int radius)
+{
+    int sum = 0;
+    for (int tap = -radius; tap <= radius; tap++)
+        sum += in[width + clamp((int)ID + tap, 0, width - PICK(0, 1))]; // FAULT out-of-bounds offset=128 count=3
+    out[ID] = sum;
+}
