@@ -119,6 +119,9 @@ Origins origins_of(Checker *checker, LLVMValueRef pointer);
 /* Builds what it needs beside the pointer's definition. */
 LLVMValueRef field_of(Checker *checker, LLVMValueRef pointer, Field field);
 
+/* FIELD_OFFSET, but built at the builder's position, so that only a cold path pays for it. */
+LLVMValueRef build_offset_here(Checker *checker, LLVMValueRef pointer);
+
 /* Follows casts and getelementptrs back to their start, and adds up their terms. */
 LLVMValueRef strip_offsets(LLVMModuleRef module, LLVMValueRef pointer, GepTerms *sum);
 

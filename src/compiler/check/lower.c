@@ -106,13 +106,16 @@ typedef struct Check {
     unsigned spaces; /* a bit for the CheckSpace of each origin */
     LLVMValueRef site;
     LLVMValueRef object;
-    LLVMValueRef offset;
+    LLVMValueRef offset; /* NULL if it is to be worked out from the address */
 } Check;
 
 static LLVMValueRef wide_offset(const Check *check)
 {
     LLVMBuilderRef builder = check->checker->builder;
-    return LLVMBuildIntCast2(builder, check->offset, integer_type(builder, 64), true, "");
+    LLVMValueRef offset = check->offset != NULL
+                              ? check->offset
+                              : build_offset_here(check->checker, check->mark.address);
+    return LLVMBuildIntCast2(builder, offset, integer_type(builder, 64), true, "");
 }
 
 static void build_fault(const Check *check, const Hook *hook)
@@ -248,6 +251,7 @@ static LLVMValueRef ask_driver(Check *check)
     const Checker *checker = check->checker;
     LLVMBuilderRef builder = checker->builder;
     LLVMValueRef address = ir_coerce(builder, check->mark.address, ir_size_type(checker->module));
+    check->offset = build_offset_here(check->checker, check->mark.address);
     if (check->origins.may_be_loose)
         look_among_variables(check, address);
     LLVMValueRef operands[10] = {checker->hooks, check->site, check->object, wide_offset(check)};
@@ -317,7 +321,6 @@ static LLVMValueRef lower_access(Check *check, LLVMValueRef call)
         return build_test(
             check, LLVMBuildAnd(builder, mark.passes, LLVMBuildIsNotNull(builder, limit, ""), ""));
     }
-    check->offset = field_of(checker, mark.address, FIELD_OFFSET);
     return must_ask(check, &site) ? ask_driver(check) : test_access(check);
 }
 

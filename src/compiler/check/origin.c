@@ -136,6 +136,19 @@ static LLVMValueRef field_at_start(Checker *checker, LLVMValueRef start, Field f
 }
 
 /* Unlike the address itself, the sum may not be assumed to stay in bounds. */
+static LLVMValueRef add_terms(LLVMBuilderRef builder, LLVMValueRef offset, const GepTerms *terms)
+{
+    LLVMTypeRef size = LLVMTypeOf(offset);
+    for (unsigned term = 0; term < terms->count; term++) {
+        LLVMValueRef index = LLVMBuildIntCast2(builder, terms->terms[term].index, size, true, "");
+        index = LLVMBuildMul(builder, index, ir_integer(size, terms->terms[term].scale), "");
+        offset = LLVMIsNull(offset) ? index : LLVMBuildAdd(builder, offset, index, "");
+    }
+    if (terms->constant == 0)
+        return offset;
+    return LLVMBuildAdd(builder, offset, ir_integer(size, terms->constant), "");
+}
+
 static LLVMValueRef advance(const Checker *checker, LLVMValueRef offset, LLVMValueRef pointer,
                             LLVMValueRef parent)
 {
@@ -153,13 +166,7 @@ static LLVMValueRef advance(const Checker *checker, LLVMValueRef offset, LLVMVal
     } else {
         gep_terms(pointer, checker->module, &terms);
     }
-    for (unsigned term = 0; term < terms.count; term++) {
-        LLVMValueRef index = LLVMBuildIntCast2(builder, terms.terms[term].index, size, true, "");
-        index = LLVMBuildMul(builder, index, ir_integer(size, terms.terms[term].scale), "");
-        offset = LLVMIsNull(offset) ? index : LLVMBuildAdd(builder, offset, index, "");
-    }
-    if (terms.constant != 0)
-        offset = LLVMBuildAdd(builder, offset, ir_integer(size, terms.constant), "");
+    offset = add_terms(builder, offset, &terms);
     LLVMDisposeBuilder(builder);
     return offset;
 }
@@ -200,6 +207,13 @@ LLVMValueRef field_of(Checker *checker, LLVMValueRef pointer, Field field)
         value = field_of(checker, parent, field);
     map_set(&checker->fields[field], pointer, value);
     return value;
+}
+
+LLVMValueRef build_offset_here(Checker *checker, LLVMValueRef pointer)
+{
+    GepTerms sum;
+    LLVMValueRef start = strip_offsets(checker->module, pointer, &sum);
+    return add_terms(checker->builder, field_of(checker, start, FIELD_OFFSET), &sum);
 }
 
 static void let_escape(Checker *checker, LLVMValueRef pointer)

@@ -9,6 +9,16 @@ void keep_from_program_memory(LLVMValueRef function)
     ir_add_attribute(function, LLVMAttributeFunctionIndex, "willreturn", 0);
 }
 
+bool has_checks(LLVMModuleRef module)
+{
+    return LLVMGetNamedFunction(module, CHECK_REPORTS_FAULT) != NULL;
+}
+
+bool is_check_function(LLVMValueRef function)
+{
+    return function != NULL && ir_name_starts_with(function, "check.");
+}
+
 bool is_fault_call(LLVMValueRef instruction)
 {
     return is_call_to(instruction, CHECK_REPORTS_FAULT) ||
@@ -19,10 +29,8 @@ bool has_use_beside_checks(LLVMValueRef value)
 {
     FOR_USES (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
-        LLVMValueRef callee = ir_callee(user);
-        if (LLVMIsACastInst(user) != NULL
-                ? has_use_beside_checks(user)
-                : callee == NULL || !ir_name_starts_with(callee, "check."))
+        if (LLVMIsACastInst(user) != NULL ? has_use_beside_checks(user)
+                                          : !is_check_function(ir_callee(user)))
             return true;
     }
     return false;

@@ -12,6 +12,7 @@
 #include "abi/launch.h"
 #include "compiler/bridge/analysis.h"
 #include "compiler/spmd/build.h"
+#include "compiler/spmd/checks.h"
 #include "compiler/spmd/debugger.h"
 #include "compiler/spmd/map.h"
 
@@ -328,7 +329,7 @@ static bool comes_from_image(LLVMValueRef item, LLVMValueRef value)
 
 static bool function_makes_pointers(LLVMValueRef item, LLVMValueRef function, Map *seen)
 {
-    if (map_get(seen, function) != NULL)
+    if (map_get(seen, function) != NULL || is_check_function(function))
         return false;
     map_set(seen, function, function);
     FOR_BLOCKS (block, function) {
