@@ -33,7 +33,7 @@ typedef struct { int key; char tag; } Pair;
 
 int last(Span span)
 {
-    return span.values[span.count - PICK(0, 1)]; // FAULT out-of-bounds space=private object=few offset=16 function=last caller=<source>:46
+    return span.values[span.count - PICK(0, 1)]; // FAULT out-of-bounds space=private object=few offset=16 function=last
 }
 
 // RUN variables 16 16 buffer64 readonly16
