@@ -1,6 +1,7 @@
 /* The phases of the checking pass. */
 #include "compiler/bridge/module.h"
 #include "compiler/check/checker.h"
+#include "compiler/passes/link_builtins.h"
 
 Checker *mark_program(LLVMValueRef kernel, const CheckJob *job)
 {
@@ -44,6 +45,7 @@ static void inline_what_touches_memory(const Checker *checker)
 {
     Map seen = {0};
     FOR_FUNCTIONS (function, checker->module) {
+        builtin_forget_components(function);
         bool gives_pointer = is_pointer(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
         if (gives_pointer || ir_name_starts_with(function, MARK_FUNCTION))
             inline_with_callers(checker, function, &seen);

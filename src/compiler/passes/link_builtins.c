@@ -324,3 +324,9 @@ bool link_builtins(LLVMModuleRef module, Text *log)
         text_add(log, "error: the built-in functions could not be linked\n");
     return linked;
 }
+
+void builtin_forget_components(LLVMValueRef function)
+{
+    LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, by_components,
+                                     strlen(by_components));
+}

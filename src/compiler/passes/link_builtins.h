@@ -20,4 +20,7 @@ bool link_builtins(LLVMModuleRef module, Text *log);
 /* True of a linked vector overload that only calls the scalar one for each component. */
 bool builtin_is_by_components(LLVMValueRef function);
 
+/* Makes that false. A pass that inlines into such a function must call this. */
+void builtin_forget_components(LLVMValueRef function);
+
 #endif

@@ -78,3 +78,11 @@ kernel void ping_pong(global int *out, int rounds)
         sides[round % 2][i] = round;
     out[i] = ping[i] + pong[i]; // FAULT uninitialized object=pong count=16
 }
+
+// Checks must not change what a built-in on vectors gives.
+// RUN vectors 4 4 buffer128
+kernel void vectors(global int8 *data)
+{
+    float8 rests = fmod(convert_float8(data[ID]) * 37, 100);
+    data[ID] = convert_int8(rests + pow(rests, 2)) / (data[ID] + PICK(0, 1)); // FAULT division-by-zero count=1
+}
