@@ -11,7 +11,7 @@ TALLY = Path(__file__).resolve().parents[2] / "scripts/cts-tally"
 SUITE = """#!/bin/sh
 for name; do :; done
 report() { echo "{\\"results\\": {\\"$name\\": \\"$1\\"}}" > "$CL_CONFORMANCE_RESULTS_FILENAME"; }
-echo "$name" >> calls
+echo "$name" >> "${0%/*}/calls"
 case $name in
 --list) printf '\\t%s\\n' good absent long wrong silent late killed endless ;;
 good) report pass ;;
