@@ -75,6 +75,8 @@ unsigned known_extent(const Layout *layout, unsigned axis);
  * launch. The kernel stays, as a declaration. */
 LLVMValueRef make_item_function(LLVMValueRef kernel, const Layout *layout);
 
+/* ---- aliasing.c ---- */
+
 /* True if it, or a function that it calls, gets a pointer from memory or from an integer. That may
  * lead to an object of any size, whatever the sizes of the arguments. */
 bool makes_pointers(LLVMValueRef item);

@@ -3,20 +3,9 @@
  * for known keys, and follows brackets only to see which arrays are whole. */
 #include <string.h>
 
-#include "inspect/model/printable.h"
+#include "inspect/read/json_scanner.h"
 #include "inspect/read/listings.h"
 #include "inspect/read/value.h"
-
-enum { TOKEN_END = 0, TOKEN_STRING = '"', TOKEN_WORD = 'w', TOKEN_KEY = 'k' };
-
-typedef struct Scanner {
-    const char *at; /* in the store of lines, where a NUL is just the end of one */
-    const char *end;
-    char token; /* a bracket, a comma, or one of the above */
-    Text text;  /* of a string, a word or a key */
-    char previous_token;
-    int depth;
-} Scanner;
 
 typedef enum Section { SECTION_NONE, SECTION_PLATFORMS, SECTION_ONLINE, SECTION_OFFLINE } Section;
 
@@ -40,90 +29,6 @@ typedef struct JsonReader {
     const PropertyTable *table; /* likewise */
     const char *last_used;
 } JsonReader;
-
-static void skip_blanks(Scanner *scanner)
-{
-    while (scanner->at < scanner->end && (*scanner->at == ' ' || *scanner->at == '\0'))
-        scanner->at++;
-}
-
-/* The code unit of a "uXXXX" at `at`, or 0. */
-static uint32_t code_unit_at(const char *at)
-{
-    char digits[5] = {0};
-    if (*at == 'u')
-        memcpy(digits, at + 1, strnlen(at + 1, 4));
-    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? (uint32_t)strtoul(digits, NULL, 16) : 0;
-}
-
-static void scan_escape(Scanner *scanner)
-{
-    uint32_t character = code_unit_at(scanner->at);
-    if (character == 0) {
-        char letter = *scanner->at++;
-        text_add_char(&scanner->text, strchr("nrtbf", letter) != NULL ? ' ' : letter);
-        return;
-    }
-    scanner->at += strlen("uXXXX");
-    uint32_t low = *scanner->at == '\\' ? code_unit_at(scanner->at + 1) : 0;
-    if ((character & 0xfc00) == 0xd800 && (low & 0xfc00) == 0xdc00) {
-        character = 0x10000 + ((character & 0x3ff) << 10 | (low & 0x3ff));
-        scanner->at += strlen("\\uXXXX");
-    }
-    utf8_add(&scanner->text, character);
-}
-
-static char scan_string(Scanner *scanner)
-{
-    while (scanner->at < scanner->end && *scanner->at != '"') {
-        char byte = *scanner->at++;
-        if (byte == '\\' && scanner->at < scanner->end)
-            scan_escape(scanner);
-        else
-            text_add_char(&scanner->text, byte != '\0' ? byte : ' ');
-    }
-    if (scanner->at == scanner->end)
-        return TOKEN_END;
-    scanner->at++;
-    skip_blanks(scanner);
-    if (*scanner->at != ':')
-        return TOKEN_STRING;
-    scanner->at++;
-    return TOKEN_KEY;
-}
-
-static char scan(Scanner *scanner)
-{
-    scanner->previous_token = scanner->token;
-    text_truncate(&scanner->text, 0);
-    skip_blanks(scanner);
-    char first = *scanner->at;
-    if (scanner->at == scanner->end) {
-        scanner->token = TOKEN_END;
-    } else if (first == '"') {
-        scanner->at++;
-        scanner->token = scan_string(scanner);
-    } else if (strchr("{}[],", first) != NULL) {
-        scanner->at++;
-        scanner->token = first;
-        scanner->depth += (first == '{' || first == '[') - (first == '}' || first == ']');
-    } else {
-        size_t length = strcspn(scanner->at, " \"{}[],");
-        text_add_bytes(&scanner->text, scanner->at, length);
-        scanner->at += length;
-        scanner->token = TOKEN_WORD;
-    }
-    return scanner->token;
-}
-
-/* The token's text without the blanks around it. */
-static const char *trimmed(Scanner *scanner)
-{
-    Text *text = &scanner->text;
-    while (text->length > 0 && text->data[text->length - 1] == ' ')
-        text_truncate(text, text->length - 1);
-    return text_string(text) + strspn(text_string(text), " ");
-}
 
 typedef struct Flattening {
     Form form;
@@ -153,7 +58,7 @@ static void flatten_token(Flattening *value, Scanner *scanner)
 {
     int level = scanner->depth - value->depth;
     bool has_names = has_named_entries(value->form);
-    const char *text = trimmed(scanner);
+    const char *text = scanner_trimmed(scanner);
     if (scanner->token == TOKEN_KEY) {
         flatten_key(value, text, level);
     } else if (scanner->token == '}' && has_names && level == 1) {
@@ -172,12 +77,13 @@ static void flatten_token(Flattening *value, Scanner *scanner)
 static bool flatten_value(Scanner *scanner, Flattening *value)
 {
     do {
-        char token = scan(scanner);
-        if (token == TOKEN_END || (token == TOKEN_WORD && line_is_ellipsis(trimmed(scanner))))
+        char token = scanner_next(scanner);
+        if (token == TOKEN_END ||
+            (token == TOKEN_WORD && line_is_ellipsis(scanner_trimmed(scanner))))
             return false;
         flatten_token(value, scanner);
     } while (scanner->depth > value->depth);
-    skip_blanks(scanner);
+    scanner_skip_blanks(scanner);
     return scanner->at < scanner->end && strchr(",}", *scanner->at) != NULL;
 }
 
@@ -241,7 +147,7 @@ static void take_property(JsonReader *reader, const PropertyRow *row)
 
 static void open_section(JsonReader *reader, Section section)
 {
-    if (scan(&reader->scanner) != '[' || !listings_admit(reader->listings))
+    if (scanner_next(&reader->scanner) != '[' || !listings_admit(reader->listings))
         return;
     reader->section = section;
     reader->has_platforms_start |= section == SECTION_PLATFORMS;
@@ -313,7 +219,7 @@ static void open_owners(JsonReader *reader)
 
 static void take_key(JsonReader *reader)
 {
-    const char *key = trimmed(&reader->scanner);
+    const char *key = scanner_trimmed(&reader->scanner);
     const PropertyRow *row = row_find(key);
     if (row != NULL)
         take_property(reader, row);
@@ -327,18 +233,19 @@ static void take_key(JsonReader *reader)
         open_section(reader, SECTION_OFFLINE);
     else if (strcmp(key, "_incomplete") == 0)
         reader->has_gap = true;
-    else if (strcmp(key, "_detected_version") == 0 && scan(&reader->scanner) == TOKEN_STRING)
-        reader->listing.loader_version = version_in_text(trimmed(&reader->scanner));
+    else if (strcmp(key, "_detected_version") == 0 &&
+             scanner_next(&reader->scanner) == TOKEN_STRING)
+        reader->listing.loader_version = version_in_text(scanner_trimmed(&reader->scanner));
 }
 
 /* Reads up to the brace that closes the document, if the start was seen, or to the end. */
 static void read_document(JsonReader *reader, bool has_start)
 {
     Scanner *scanner = &reader->scanner;
-    while (scan(scanner) != TOKEN_END && !(has_start && scanner->depth < 0)) {
+    while (scanner_next(scanner) != TOKEN_END && !(has_start && scanner->depth < 0)) {
         if (scanner->token == TOKEN_KEY)
             take_key(reader);
-        else if (scanner->token == TOKEN_WORD && line_is_ellipsis(trimmed(scanner)))
+        else if (scanner->token == TOKEN_WORD && line_is_ellipsis(scanner_trimmed(scanner)))
             take_gap(reader);
         else if (scanner->token == '}' && scanner->depth == reader->entry_depth - 1)
             reader->properties = NULL;
