@@ -63,7 +63,6 @@ typedef struct {
 
 #define RANGE1(x, lx) ((Range){1, {x}, {lx}})
 #define RANGE2(x, y, lx, ly) ((Range){2, {x, y}, {lx, ly}})
-#define RANGE3(x, y, z, lx, ly, lz) ((Range){3, {x, y, z}, {lx, ly, lz}})
 
 /* Appends a launch to the pass; the global size is rounded up to whole work-groups.
  * Repeating a pass must leave the same outputs. */

@@ -32,20 +32,14 @@ char *pool_copy_bytes(Pool *pool, const char *bytes, size_t count)
     return string;
 }
 
-char *pool_vformat(Pool *pool, const char *format, va_list arguments)
-{
-    Text text = {0};
-    text_vformat(&text, format, arguments);
-    return pool_take(pool, &text);
-}
-
 char *pool_format(Pool *pool, const char *format, ...)
 {
+    Text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    char *string = pool_vformat(pool, format, arguments);
+    text_vformat(&text, format, arguments);
     va_end(arguments);
-    return string;
+    return pool_take(pool, &text);
 }
 
 const char **pool_split(Pool *pool, const char *string, const char *separators)

@@ -21,8 +21,6 @@ char *pool_copy(Pool *pool, const char *string);
 char *pool_copy_bytes(Pool *pool, const char *bytes, size_t count) __attribute__((returns_nonnull));
 char *pool_format(Pool *pool, const char *format, ...)
     __attribute__((format(printf, 2, 3), returns_nonnull));
-char *pool_vformat(Pool *pool, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0), returns_nonnull));
 
 /* The non-empty pieces between any of the `separators`, then NULL. NULL has no pieces. */
 const char **pool_split(Pool *pool, const char *string, const char *separators)

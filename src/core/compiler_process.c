@@ -21,6 +21,7 @@
 #include <unistd.h>
 
 #include "abi/message.h"
+#include "base/clock.h"
 #include "base/setting.h"
 
 enum { DEFAULT_TIMEOUT_SECONDS = 1800, EXIT_WAIT_MILLISECONDS = 2000, MAX_LAST_WORDS = 16384 };
@@ -188,19 +189,12 @@ bool compiler_process_is_ready(const CompilerProcess *process)
     return is_still_ours(&process->socket) && poll(&watch, 1, 0) == 0;
 }
 
-static int64_t milliseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 /* The socket's own timeout would start again after each of the application's signals. */
 static int await_reply(int socket)
 {
     int64_t limit = (int64_t)timeout_seconds() * 1000;
-    int64_t deadline = milliseconds_now() + limit;
-    for (int64_t left = limit; limit == 0 || left > 0; left = deadline - milliseconds_now()) {
+    int64_t deadline = clock_milliseconds() + limit;
+    for (int64_t left = limit; limit == 0 || left > 0; left = deadline - clock_milliseconds()) {
         struct pollfd watch = {.fd = socket, .events = POLLIN};
         int ready = poll(&watch, 1, limit == 0 ? -1 : (int)left);
         if (ready > 0)

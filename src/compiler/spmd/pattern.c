@@ -5,11 +5,6 @@
 
 static const Pattern none = {.rule = RULE_NONE};
 
-static Shape operand_shape(const Shapes *shapes, LLVMValueRef instruction, unsigned index)
-{
-    return shape_of(shapes, LLVMGetOperand(instruction, index));
-}
-
 static unsigned bits_of(LLVMValueRef value)
 {
     return is_integer(LLVMTypeOf(value)) ? LLVMGetIntTypeWidth(LLVMTypeOf(value)) : 64;

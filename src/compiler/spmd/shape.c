@@ -37,7 +37,7 @@ Shape shape_of(const Shapes *shapes, LLVMValueRef value)
     return shape == NULL ? strided(0) : *shape;
 }
 
-static Shape operand_shape(const Shapes *shapes, LLVMValueRef instruction, unsigned index)
+Shape operand_shape(const Shapes *shapes, LLVMValueRef instruction, unsigned index)
 {
     return shape_of(shapes, LLVMGetOperand(instruction, index));
 }

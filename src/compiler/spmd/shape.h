@@ -52,6 +52,7 @@ Shapes *shapes_analyze(LLVMValueRef function, Packing packing);
 void shapes_free(Shapes *shapes);
 
 Shape shape_of(const Shapes *shapes, LLVMValueRef value);
+Shape operand_shape(const Shapes *shapes, LLVMValueRef instruction, unsigned index);
 
 /* A number below shapes->count for each parameter and instruction; -1 for other values. */
 ptrdiff_t shape_index(const Shapes *shapes, LLVMValueRef value);

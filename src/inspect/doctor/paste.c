@@ -63,11 +63,6 @@ static const char *match_rest(const Paste *paste, const char *at, const char *co
     return at;
 }
 
-static bool continues_word(char character)
-{
-    return isalnum((unsigned char)character) || character == '_';
-}
-
 static bool is_wanted(const Paste *paste, const Hit *hit, const char *phrase, unsigned options)
 {
     const ReportLine *line = &paste->lines[hit->line];
@@ -78,8 +73,8 @@ static bool is_wanted(const Paste *paste, const Hit *hit, const char *phrase, un
     bool is_spaced_alike = hit->line == hit->last_line
                                ? (size_t)(hit->end - hit->start) == strlen(phrase)
                                : strchr(phrase, ' ') != NULL;
-    return is_spaced_alike && (hit->start == line->text || !continues_word(hit->start[-1])) &&
-           !continues_word(*hit->end);
+    return is_spaced_alike && (hit->start == line->text || !is_word_character(hit->start[-1])) &&
+           !is_word_character(*hit->end);
 }
 
 Hits paste_find(Paste *paste, const char *phrase, unsigned options)

@@ -10,10 +10,10 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/clock.h"
 #include "base/file.h"
 
 /* The third pipe carries one byte when the job returns, which tells that from a driver's exit(0).
@@ -23,13 +23,6 @@ enum { OUTPUT_LIMIT = 64 << 20, MESSAGES_LIMIT = 256 << 10 };
 
 /* A driver's own children may hold the pipes open, so a death is also looked for this often. */
 enum { CHECK_INTERVAL_MS = 20 };
-
-static int64_t now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static void change_environment(const char *const *changes)
 {
@@ -96,7 +89,7 @@ void child_start(Child *child)
     }
     child->end = child->process > 0 ? CHILD_RUNNING : CHILD_NOT_STARTED;
     child->code = child->process > 0 ? 0 : errno;
-    child->deadline_ms = now_ms() + child->time_limit_ms;
+    child->deadline_ms = clock_milliseconds() + child->time_limit_ms;
     close_pipes(writing);
     if (child->process > 0)
         setpgid(child->process, child->process);
@@ -113,7 +106,7 @@ static void take_bytes(Child *child, int pipe, const char *bytes, size_t count)
     } else if (pipe == PIPE_OUTPUT && child->output.length < OUTPUT_LIMIT) {
         text_add_bytes(&child->output, bytes, count);
         if (child->limit_is_per_step)
-            child->deadline_ms = now_ms() + child->time_limit_ms;
+            child->deadline_ms = clock_milliseconds() + child->time_limit_ms;
     }
 }
 
@@ -160,12 +153,12 @@ static int64_t starvation_ms(pid_t process)
 /* A driver that compiles a kernel on a busy machine is slow, not hung. */
 static bool is_out_of_time(Child *child)
 {
-    if (child->limit_is_per_step && now_ms() >= child->deadline_ms) {
+    if (child->limit_is_per_step && clock_milliseconds() >= child->deadline_ms) {
         int64_t starved_ms = starvation_ms(child->process);
         child->deadline_ms += starved_ms - child->credited_ms;
         child->credited_ms = starved_ms;
     }
-    return now_ms() >= child->deadline_ms;
+    return clock_milliseconds() >= child->deadline_ms;
 }
 
 static void serve(Child *child)
@@ -185,7 +178,7 @@ static void serve(Child *child)
 bool children_wait(Child *const *children, size_t count, int patience_ms)
 {
     struct pollfd *watched = allocate(count * PIPE_COUNT + 1, sizeof *watched);
-    int64_t give_up_ms = patience_ms < 0 ? INT64_MAX : now_ms() + patience_ms;
+    int64_t give_up_ms = patience_ms < 0 ? INT64_MAX : clock_milliseconds() + patience_ms;
     size_t watched_count = 0;
     do {
         if (watched_count > 0)
@@ -197,7 +190,7 @@ bool children_wait(Child *const *children, size_t count, int patience_ms)
             for (int pipe = 0; pipe < PIPE_COUNT && children[i]->end == CHILD_RUNNING; pipe++)
                 watched[watched_count++] = (struct pollfd){children[i]->pipes[pipe], POLLIN, 0};
         }
-    } while (watched_count > 0 && now_ms() < give_up_ms);
+    } while (watched_count > 0 && clock_milliseconds() < give_up_ms);
     free(watched);
     return watched_count == 0;
 }

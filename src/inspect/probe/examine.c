@@ -4,8 +4,8 @@
 
 #include <signal.h>
 #include <string.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "inspect/probe/scratch.h"
 #include "inspect/probe/trial.h"
 #include "inspect/system/runtime.h"
@@ -14,7 +14,7 @@
 /* No trial starts in the second half, so one that is cut off has had at least that long. */
 enum { TIME_LIMIT_SECONDS = 12 };
 
-static time_t last_trial_start;
+static int64_t last_trial_start; /* in seconds */
 
 /* The probes are in this order: together, one per registration, one per variable. Those that do
  * not apply are never started. */
@@ -26,17 +26,10 @@ typedef struct Examination {
     size_t count;
 } Examination;
 
-static time_t seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
-}
-
 static void try_in_time(const cl_icd_dispatch *cl, cl_platform_id platform, cl_device_id device,
                         Text *note)
 {
-    if (seconds_now() <= last_trial_start)
+    if (clock_milliseconds() / 1000 <= last_trial_start)
         trial_run(cl, platform, device, note);
     else
         text_add(note, TRIAL_SKIPPED);
@@ -66,7 +59,7 @@ static void start_probes(const Examination *examination, const Scratch *scratch)
 {
     Machine *machine = examination->machine;
     const char *const *environment = scratch_environment(scratch, &machine->pool, NULL);
-    last_trial_start = seconds_now() + (TIME_LIMIT_SECONDS / 2);
+    last_trial_start = (clock_milliseconds() / 1000) + (TIME_LIMIT_SECONDS / 2);
     for (size_t i = 0; i < machine->icds.count; i++) {
         const Icd *icd = &machine->icds.items[i];
         if (!icd->is_read || icd->state == ICD_FILE_INVALID ||

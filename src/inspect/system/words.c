@@ -35,7 +35,7 @@ bool contains_any(const char *string, const char *const *parts)
     return false;
 }
 
-static bool is_word_character(char character)
+bool is_word_character(char character)
 {
     return isalnum((unsigned char)character) || character == '_';
 }

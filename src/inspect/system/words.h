@@ -12,6 +12,9 @@ bool contains(const char *string, const char *part);
 /* `parts` ends in NULL. Letter case is ignored. */
 bool contains_any(const char *string, const char *const *parts);
 
+/* A letter, a digit or an underscore. */
+bool is_word_character(char character);
+
 /* The first `word` in `string` with no letter, digit or underscore beside it, or NULL. Letter case
  * is ignored. */
 const char *find_word(const char *string, const char *word);
