@@ -77,7 +77,8 @@ cl_int refuse_allocation(Context *context, size_t size)
                   size);
 }
 
-cl_int check_host_access(const Memory *memory, cl_map_flags access)
+/* `access` is CL_MAP_* bits: what the host is about to do. */
+static cl_int check_host_access(const Memory *memory, cl_map_flags access)
 {
     bool reads = (access & CL_MAP_READ) != 0;
     bool writes = (access & ~(cl_map_flags)CL_MAP_READ) != 0;

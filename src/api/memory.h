@@ -28,9 +28,6 @@ cl_int inherit_flags(const Memory *parent, cl_mem_flags *flags);
 /* For when memory_create fails. */
 cl_int refuse_allocation(Context *context, size_t size);
 
-/* `access` is CL_MAP_* bits: what the host is about to do. */
-cl_int check_host_access(const Memory *memory, cl_map_flags access);
-
 /* The rest of a map whose region is checked. Returns the place's address, or NULL. */
 void *order_map(const Order *order, Mapping mapping, cl_int *errcode_ret);
 
