@@ -22,7 +22,7 @@
     X(PROBE_TIMEOUT, "seconds", "Let cleat info wait this long for a driver. The default is 10.")  \
     X(OPENCL_VERSION, "3.0 or 3.1",                                                                \
       "Report this version. The default is 3.0; 3.1 needs llvm-spirv.")                            \
-    X(CPU_ISA, "sse4.2, avx2 or avx512", "Use no vector unit wider than this one.")                \
+    X(CPU_ISA, "sse2, sse4.2, avx2 or avx512", "Use no vector unit wider than this one.")          \
     X(CPU_DUMP, "a folder", "Write the report and IR of each kernel that is not cached here.")     \
     X(CPU_WIDTH, "1, 4, 8 or 16",                                                                  \
       "Run this many work-items per SIMD packet, whatever the cost model says.")

@@ -9,11 +9,6 @@ void keep_from_program_memory(LLVMValueRef function)
     ir_add_attribute(function, LLVMAttributeFunctionIndex, "willreturn", 0);
 }
 
-bool has_checks(LLVMModuleRef module)
-{
-    return LLVMGetNamedFunction(module, CHECK_REPORTS_FAULT) != NULL;
-}
-
 bool is_check_function(LLVMValueRef function)
 {
     return function != NULL && ir_name_starts_with(function, "check.");

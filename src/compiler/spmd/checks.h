@@ -17,8 +17,6 @@
 /* Says that a function returns, and touches no memory that the kernel can. */
 void keep_from_program_memory(LLVMValueRef function);
 
-bool has_checks(LLVMModuleRef module);
-
 /* True of the functions by which checks call the driver. */
 bool is_check_function(LLVMValueRef function);
 

@@ -4,7 +4,6 @@
  * Idle lanes' memory is never touched, except in local and private memory, which no other thread
  * uses and whose margins make a whole row safe to read and write back. */
 #include "abi/launch.h"
-#include "compiler/spmd/checks.h"
 #include "compiler/spmd/widener.h"
 
 enum { WIDEST_STEP = 4 };
@@ -145,8 +144,8 @@ static LLVMValueRef load_span(const Widener *widener, const Access *access, cons
     LLVMBuilderRef builder = widener->builder;
     if (is_owned(access) || (mask_is_full(widener) && !span->has_gaps))
         return build_load(builder, span->type, span->start, access->alignment);
-    /* Checks put a mask on every load, and a masked one that misses the cache is slow on Zen. */
-    if (can_mask(widener, access) && !span->has_gaps && has_checks(widener->shapes->module)) {
+    /* A masked load that misses the cache is slow on some processors, even with every lane on. */
+    if (can_mask(widener, access) && !span->has_gaps) {
         Fork fork = fork_begin(builder, build_all(builder, widener->mask), true);
         LLVMValueRef whole = build_load(builder, span->type, span->start, access->alignment);
         fork_else(&fork);
