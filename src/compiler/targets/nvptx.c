@@ -166,7 +166,7 @@ static void finish(const GpuJob *job, LLVMModuleRef module)
 {
     nvptx_quicken_arithmetic(job, module);
     nvptx_scope_atomics(module);
-    nvptx_avoid_pairs(module);
+    nvptx_mend_instructions(module);
     FOR_FUNCTIONS (function, module) {
         if (LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv &&
             (job->variant.flags & VARIANT_STREAMING))

@@ -19,7 +19,7 @@ void nvptx_scope_atomics(LLVMModuleRef module);
 void nvptx_prefetch_streams(LLVMValueRef entry);
 
 /* nvptx_mend.c */
-void nvptx_avoid_pairs(LLVMModuleRef module);
+void nvptx_mend_instructions(LLVMModuleRef module);
 void nvptx_mend_stores(Text *code);
 
 /* Replaces an instruction of one or two operands with what `make` builds for each of its lanes. */

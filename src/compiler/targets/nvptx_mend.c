@@ -1,4 +1,5 @@
-/* Steers around valid PTX that NVIDIA's assembler (as of CUDA 13.0) gets wrong.
+/* Steers around valid PTX that NVIDIA's assembler (as of CUDA 13.0) gets wrong, and around one
+ * fault of LLVM's back end.
  *
  * It converts, rather than truncates, when a store is narrower than a register that it takes for a
  * float. An integer operation in between tells it better:
@@ -47,7 +48,21 @@ static LLVMValueRef bound_widely(LLVMBuilderRef builder, LLVMValueRef call, LLVM
     return LLVMBuildTrunc(builder, ir_call(builder, bound, wide), LLVMTypeOf(operands[0]), "");
 }
 
-void nvptx_avoid_pairs(LLVMModuleRef module)
+/* LLVM 22 moves a constant out of an index even through a truncation, which loses its wrapping. It
+ * does not look through a freeze. */
+static void shield_truncation(LLVMValueRef truncation)
+{
+    LLVMValueRef wide = LLVMGetOperand(truncation, 0);
+    LLVMOpcode opcode = LLVMIsAInstruction(wide) != NULL ? LLVMGetInstructionOpcode(wide) : LLVMRet;
+    if (opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMOr && opcode != LLVMXor &&
+        opcode != LLVMSExt && opcode != LLVMZExt)
+        return;
+    LLVMBuilderRef builder = ir_builder_before(truncation);
+    LLVMSetOperand(truncation, 0, LLVMBuildFreeze(builder, wide, ""));
+    LLVMDisposeBuilder(builder);
+}
+
+void nvptx_mend_instructions(LLVMModuleRef module)
 {
     FOR_FUNCTIONS (function, module) {
         FOR_BLOCKS (block, function) {
@@ -56,6 +71,8 @@ void nvptx_avoid_pairs(LLVMModuleRef module)
                     nvptx_replace_by_lanes(instruction, add_lane);
                 else if (is_narrow_bound(instruction))
                     nvptx_replace_by_lanes(instruction, bound_widely);
+                else if (LLVMIsATruncInst(instruction) != NULL)
+                    shield_truncation(instruction);
             }
         }
     }
