@@ -1,17 +1,24 @@
 add_library(cuda_stand_in SHARED stand_in.c stand_in_streams.c)
 set_target_properties(cuda_stand_in PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
     C_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/stand-in)
+# LeakSanitizer misreads the dynamic thread-local storage of a library that dlopen has loaded.
+target_compile_options(cuda_stand_in PRIVATE -ftls-model=initial-exec)
 set(stand_in LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cuda_stand_in> CUDA_VISIBLE_DEVICES=0,1)
 
 add_library(cuda_rig STATIC rig.c)
 target_link_libraries(cuda_rig PUBLIC test_support)
 add_dependencies(cuda_rig cuda_stand_in)
 
-foreach(name transfers streams residence faults)
+foreach(name streams residence)
     cleat_test_program(${name} LIBRARIES cuda_rig ENVIRONMENT ${stand_in} LABELS threads)
 endforeach()
-cleat_test(absence COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/test_absence.py
-    ENVIRONMENT ${stand_in})
+cleat_test_program(transfers LIBRARIES cuda_rig ENVIRONMENT ${stand_in})
+# What a lost GPU holds cannot be freed.
+cleat_test_program(faults LIBRARIES cuda_rig ENVIRONMENT ${stand_in} LSAN_OPTIONS=detect_leaks=0)
+if(NOT CLEAT_PREBUILT)
+    cleat_test(absence COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/test_absence.py
+        ENVIRONMENT ${stand_in})
+endif()
 
 if(CLEAT_TEST_GPU)
     set_tests_properties(cuda.faults.gpu PROPERTIES RUN_SERIAL ON)
