@@ -1,8 +1,9 @@
-/* A GPU cannot index registers, so a private array stays in slow memory unless every loop over it
- * is unrolled whole. And it runs a work-item in order, so loads overlap only if a short loop of
+/* Registers cannot be indexed, so a private array stays in slow memory unless every loop over it
+ * is unrolled whole. And a GPU runs a work-item in order, so loads overlap only if a short loop of
  * unknown length is unrolled in part. */
 #include "compiler/bridge/unroll.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -13,11 +14,9 @@ using namespace llvm;
 
 namespace
 {
-constexpr uint64_t LARGEST_ARRAY_BYTES = 512; /* half of a work-item's registers */
-constexpr uint64_t LARGEST_UNROLLED_LOOP = 4096;
 constexpr uint64_t LARGEST_GROWTH = 32768; /* of the function, to bound the time that it takes */
-constexpr unsigned FEW_TRIPS = 16;         /* what depends on the counter then folds */
 constexpr uint64_t SHORT_LOOP = 48;
+constexpr size_t LONGEST_INDEX = 64; /* in instructions */
 
 bool depends_on_memory(const SCEV *value)
 {
@@ -27,11 +26,37 @@ bool depends_on_memory(const SCEV *value)
     });
 }
 
+bool reads_table(const LoadInst &load)
+{
+    const auto *table = dyn_cast<GlobalVariable>(getUnderlyingObject(load.getPointerOperand()));
+    return table != nullptr && table->isConstant();
+}
+
+/* Tables of constants are no obstacle, as in `state[order[i]]`. */
+bool follows_from_counter(const Loop &loop, Value *value)
+{
+    SmallSetVector<Value *, 16> sources;
+    sources.insert(value);
+    bool counts = false;
+    for (size_t next = 0; next < sources.size(); next++) {
+        auto *source = dyn_cast<Instruction>(sources[next]);
+        if (source == nullptr)
+            continue;
+        auto *load = dyn_cast<LoadInst>(source);
+        if (next > LONGEST_INDEX || (load != nullptr && !reads_table(*load)))
+            return false;
+        counts |= isa<PHINode>(source) && source->getParent() == loop.getHeader();
+        if (loop.contains(source))
+            sources.insert_range(source->operand_values());
+    }
+    return counts;
+}
+
 class Marker
 {
   public:
-    Marker(LoopInfo &all_loops, ScalarEvolution &scalars, unsigned short_copies)
-        : loops(all_loops), evolution(scalars), copies(short_copies)
+    Marker(LoopInfo &all_loops, ScalarEvolution &scalars, UnrollLimits given)
+        : loops(all_loops), evolution(scalars), limits(given)
     {
     }
 
@@ -49,16 +74,22 @@ class Marker
         unsigned trips = evolution.getSmallConstantTripCount(&loop);
         uint64_t whole = size * trips;
         auto walks = [&](Instruction &access) { return walks_array(loop, access); };
-        bool is_few = trips <= FEW_TRIPS && whole <= LARGEST_UNROLLED_LOOP / 2;
-        if (whole != 0 && whole <= LARGEST_UNROLLED_LOOP && growth + whole <= LARGEST_GROWTH &&
+        bool is_few = trips <= limits.few_trips && whole <= limits.loop_size / 2;
+        if (whole != 0 && whole <= limits.loop_size && growth + whole <= LARGEST_GROWTH &&
             (is_few || any_instruction(loop, walks))) {
             growth += whole;
+            marked = true;
             addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", trips);
             return whole;
         }
-        if (trips == 0 && size <= SHORT_LOOP && is_plain(loop))
+        if (limits.short_copies != 0 && trips == 0 && size <= SHORT_LOOP && is_plain(loop))
             unroll_in_part(loop);
         return size;
+    }
+
+    bool has_marked() const
+    {
+        return marked;
     }
 
   private:
@@ -69,8 +100,9 @@ class Marker
 
     /* Without a follow-up, LLVM would forbid the GPU's own assembler to unroll it further.
      * That is better only where the length is data, and so differs among the lanes. */
-    void unroll_in_part(Loop &loop) const
+    void unroll_in_part(Loop &loop)
     {
+        marked = true;
         LLVMContext &context = loop.getHeader()->getContext();
         auto name = [&](const char *text) { return MDString::get(context, text); };
         MDNode *follow_up =
@@ -79,7 +111,7 @@ class Marker
         if (!depends_on_memory(evolution.getBackedgeTakenCount(&loop)))
             loop.setLoopID(
                 makePostTransformationMetadata(context, loop.getLoopID(), {}, follow_up));
-        addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", copies);
+        addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", limits.short_copies);
     }
 
     bool is_plain(Loop &loop)
@@ -89,30 +121,31 @@ class Marker
                !any_instruction(loop, writes);
     }
 
-    /* Whether its place in a small private array depends on the loop, and on no load. */
-    bool walks_array(Loop &loop, Instruction &access)
+    /* Whether its place in a small private array depends on the loop, and on no data. */
+    bool walks_array(const Loop &loop, Instruction &access) const
     {
         Value *pointer = getLoadStorePointerOperand(&access);
         auto *array =
             pointer != nullptr ? dyn_cast<AllocaInst>(getUnderlyingObject(pointer)) : nullptr;
-        if (array == nullptr || loop.isLoopInvariant(pointer))
+        if (array == nullptr)
             return false;
         auto size = array->getAllocationSize(access.getDataLayout());
-        return size && *size <= LARGEST_ARRAY_BYTES &&
-               !depends_on_memory(evolution.getSCEV(pointer));
+        return size && *size <= limits.array_bytes && follows_from_counter(loop, pointer);
     }
 
     LoopInfo &loops;
     ScalarEvolution &evolution;
-    unsigned copies;
+    UnrollLimits limits;
     uint64_t growth = 0;
+    bool marked = false;
 };
 } // namespace
 
-void mark_loops_to_unroll(LLVMValueRef function, unsigned copies)
+bool mark_loops_to_unroll(LLVMValueRef function, UnrollLimits limits)
 {
     LoopFacts facts(*unwrap<Function>(function));
-    Marker marker(facts.loops, facts.evolution, copies);
+    Marker marker(facts.loops, facts.evolution, limits);
     for (Loop *loop : facts.loops)
         marker.visit(*loop);
+    return marker.has_marked();
 }

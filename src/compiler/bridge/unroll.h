@@ -1,16 +1,23 @@
-/* Tells LLVM's unroller which loops pay on a GPU. */
+/* Tells LLVM's unroller which loops pay, beyond those that it would pick. */
 #ifndef CLEAT_COMPILER_BRIDGE_UNROLL_H
 #define CLEAT_COMPILER_BRIDGE_UNROLL_H
 
 #include <llvm-c/Types.h>
+#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* For a function whose loops are simplified and rotated. A short loop gets `copies` of its body. A
- * loop's own pragma stands. */
-void mark_loops_to_unroll(LLVMValueRef function, unsigned copies);
+typedef struct UnrollLimits {
+    unsigned array_bytes;  /* of a private array that is worth having in registers */
+    unsigned loop_size;    /* in instructions, once it is unrolled whole */
+    unsigned few_trips;    /* a loop with no more is unrolled for what then folds */
+    unsigned short_copies; /* of the body of a short loop of unknown length; 0 for no change */
+} UnrollLimits;
+
+/* For a function whose loops are rotated. A loop's own pragma stands. False if none was marked. */
+bool mark_loops_to_unroll(LLVMValueRef function, UnrollLimits limits);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,4 @@
-/* Does away with private arrays where it can. A table that each work-item fills with the same
- * constants becomes one for all, and loops over small arrays are unrolled further than usual.
+/* A private table that each work-item fills with the same constants becomes one for all.
  *
  *     const int steps[3] = {-1, 0, 1};    ->    constant int steps[3] = {-1, 0, 1};
  */
@@ -8,9 +7,8 @@
 
 #include "compiler/spmd/build.h"
 #include "compiler/spmd/item.h"
-#include "compiler/spmd/loops.h"
 
-enum { LARGEST_TABLE = 1 << 16, LARGEST_IN_REGISTERS = 256, LONGEST_UNROLLED = 1200 };
+enum { LARGEST_TABLE = 1 << 16 };
 
 static uint64_t array_bytes(LLVMValueRef variable)
 {
@@ -131,39 +129,4 @@ void share_constant_arrays(LLVMValueRef item)
     FOR_EACH (variable, &variables)
         share_if_constant(*variable);
     array_free(&variables);
-}
-
-/* The array's length bounds the number of iterations. */
-static bool is_short_walk_over_array(LLVMBasicBlockRef loop)
-{
-    uint64_t length = 0;
-    uint64_t iterations = UINT32_MAX;
-    FOR_INSTRUCTIONS (instruction, loop) {
-        length++;
-        LLVMValueRef array =
-            address_of(instruction) != NULL ? object_of(address_of(instruction)) : NULL;
-        uint32_t step;
-        if (array == NULL || ir_opcode(array) != LLVMAlloca ||
-            array_bytes(array) > LARGEST_IN_REGISTERS || !address_advances(instruction, &step) ||
-            step == 0)
-            continue;
-        uint64_t most = array_bytes(array) / (uint64_t)llabs((int32_t)step);
-        iterations = most < iterations ? most : iterations;
-    }
-    return iterations * length <= LONGEST_UNROLLED;
-}
-
-bool unroll_over_arrays(LLVMValueRef item)
-{
-    bool any = false;
-    FOR_BLOCKS (block, item) {
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-        if (LLVMGetNumSuccessors(branch) == 2 &&
-            (LLVMGetSuccessor(branch, 0) == block || LLVMGetSuccessor(branch, 1) == block) &&
-            is_short_walk_over_array(block)) {
-            ask_to_unroll(block, 0);
-            any = true;
-        }
-    }
-    return any;
 }

@@ -121,10 +121,6 @@ void place_private_arrays(LLVMValueRef item, PrivateMemory *memory);
 /* Makes constants of the private arrays that only get constants. */
 void share_constant_arrays(LLVMValueRef item);
 
-/* Marks the loops that step through a small private array for STAGE_UNROLL, after which it may fit
- * in registers. False if there is none. */
-bool unroll_over_arrays(LLVMValueRef item);
-
 /* ---- copies.c ---- */
 
 /* Turns each memcpy and memset of a known size into loads and stores. */

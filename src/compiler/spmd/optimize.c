@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "compiler/bridge/unroll.h"
 #include "compiler/spmd/graph.h"
 #include "compiler/spmd/item.h"
 
@@ -16,6 +17,8 @@
 #define LOOPS                                                                                      \
     "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>),simplifycfg," UNROLL( \
         "") ",sroa,early-cse<memssa>"
+
+static const UnrollLimits over_arrays = {.array_bytes = 256, .loop_size = 1200};
 
 static const char *const pipelines[] = {
     [STAGE_TIDY] = "sroa,early-cse,simplifycfg,adce",
@@ -51,7 +54,7 @@ void optimize_item(LLVMValueRef function, Stage stage, LLVMTargetMachineRef mach
             run(function, COMBINE ",simplifycfg", machine);
         share_constant_arrays(function);
         run(function, LOOPS, machine);
-        if (unroll_over_arrays(function))
+        if (stack_bytes(function) > 0 && mark_loops_to_unroll(function, over_arrays))
             run(function, UNROLL("") ",simplifycfg," COMBINE ",sroa", machine);
     }
     Text pipeline = {0};

@@ -72,7 +72,13 @@ static void optimize(const GpuJob *job, LLVMModuleRef module, LLVMTargetMachineR
                   machine);
     FOR_FUNCTIONS (function, module) {
         if (!LLVMIsDeclaration(function))
-            mark_loops_to_unroll(function, job->variant.flags & VARIANT_FEW_ITEMS ? 8 : 4);
+            mark_loops_to_unroll(function,
+                                 (UnrollLimits){
+                                     .array_bytes = 512, /* half of a work-item's registers */
+                                     .loop_size = 4096,
+                                     .few_trips = 16,
+                                     .short_copies = job->variant.flags & VARIANT_FEW_ITEMS ? 8 : 4,
+                                 });
     }
     ir_run_passes(module, "default<O3>", machine);
 }
