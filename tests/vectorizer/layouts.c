@@ -2,6 +2,7 @@
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "support/fixture.h"
 
@@ -287,6 +288,69 @@ static void structures_have_opencl_layout(void **state)
     release(kernel, in, out);
 }
 
+/* The last packet is not full, and what lies between and after the records must stay. */
+static void narrow_records_keep_their_parts_and_gaps(void **state)
+{
+    (void)state;
+    enum { ITEMS = 77 };
+    static const struct {
+        const char *type;
+        int bytes, used, step;
+    } records[] = {{"uchar", 1, 2, 2},  {"uchar", 1, 4, 4},  {"uchar", 1, 3, 4},
+                   {"uchar", 1, 1, 2},  {"uchar", 1, 8, 8},  {"uchar", 1, 4, -4},
+                   {"ushort", 2, 2, 2}, {"ushort", 2, 4, 4}, {"ushort", 2, 3, -4}};
+    for (size_t index = 0; index < COUNT_OF(records); index++) {
+        int bytes = records[index].bytes, used = records[index].used, step = records[index].step;
+        char options[80];
+        snprintf(options, sizeof options, "-DT=%s -DUSED=%d -DSTEP=%d", records[index].type, used,
+                 step);
+        cl_kernel kernel = build_kernel(
+            "kernel void k(global const T *restrict in, global T *restrict out, int first) {"
+            "    int start = first + STEP * (int)get_global_id(0); T parts[USED];"
+            "    for (int p = 0; p < USED; p++) parts[p] = in[start + p];"
+            "    for (int p = 0; p < USED; p++) out[start + p] = parts[(p + 1) % USED]; }",
+            options);
+        cl_mem in = make_input();
+        cl_mem out = make_buffer(sizeof input, input);
+        int first = 1 + (step < 0 ? -step * ITEMS : 0);
+        run(kernel, in, out, first, (size_t[]){ITEMS, 1, 1}, NULL);
+        static unsigned char expected[sizeof input];
+        memcpy(expected, input, sizeof input);
+        for (long start = first; start != first + (long)step * ITEMS; start += step)
+            for (int part = 0; part < used; part++)
+                memcpy(expected + (start + part) * bytes,
+                       (const char *)input + (start + (part + 1) % used) * bytes, (size_t)bytes);
+        assert_memory_equal(output, expected, sizeof output);
+        release(kernel, in, out);
+    }
+}
+
+static void idle_lanes_add_nothing_to_a_histogram(void **state)
+{
+    (void)state;
+    enum { ITEMS = 45, BINS = 128, SAMPLES = 200 };
+    cl_kernel kernel = build_kernel(
+        "kernel void k(global const uint *in, global uint *out, int samples) {"
+        "    uint id = get_global_id(0), counts[128] = {0}; float sums[128] = {0};"
+        "    for (int n = 0; n < samples; n++) {"
+        "        uint sample = in[n * 64 + id];"
+        "        if (sample & 64) { counts[sample >> 25]++; sums[sample >> 25] += n; } }"
+        "    for (int n = 0; n < 128; n++) out[n * 64 + id] = counts[n] + (uint)sums[n]; }",
+        NULL);
+    cl_mem in = make_input();
+    cl_mem out = make_buffer(sizeof output, NULL);
+    run(kernel, in, out, SAMPLES, (size_t[]){ITEMS, 1, 1}, NULL);
+    for (int item = 0; item < ITEMS; item++) {
+        cl_uint expected[BINS] = {0};
+        for (cl_uint turn = 0; turn < SAMPLES; turn++)
+            if (input[turn * 64 + (cl_uint)item] & 64)
+                expected[input[turn * 64 + (cl_uint)item] >> 25] += 1 + turn;
+        for (int bin = 0; bin < BINS; bin++)
+            assert_int_equal(output[bin * 64 + item], expected[bin]);
+    }
+    release(kernel, in, out);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -300,6 +364,8 @@ int main(void)
         cmocka_unit_test(high_bits_of_an_id_do_not_come_from_idle_lanes),
         cmocka_unit_test(a_cold_function_may_follow_a_pointer_into_an_argument),
         cmocka_unit_test(structures_have_opencl_layout),
+        cmocka_unit_test(narrow_records_keep_their_parts_and_gaps),
+        cmocka_unit_test(idle_lanes_add_nothing_to_a_histogram),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

@@ -27,6 +27,8 @@ enum {
     LARGEST_STACK = 16 << 10,   /* of private arrays that may stay on a thread's stack */
     LARGEST_PRIVATE = 16 << 20, /* a packet's arrays must lie within 32-bit offsets */
     LARGEST_JAMMED_PRIVATE = 4 << 10,
+    TINY_REGION = 60, /* instructions */
+    SMALL_REGION = 600,
     MOST_PARTS =
         100000, /* operations after explicit vectors are split, beyond which it takes too long */
 };
@@ -173,6 +175,23 @@ static LLVMValueRef widen(Planner *planner, const Region *region, LLVMValueRef f
     return packet;
 }
 
+static bool packets_are_full(const Layout *layout)
+{
+    unsigned lanes = known_extent(layout, layout->axes[0]);
+    return lanes != 0 && lanes % layout->width == 0;
+}
+
+/* A second copy for packets with every lane on takes time to compile. It gains most where masks
+ * are not the machine's own. */
+static bool pays_to_drop_masks(const Planner *planner, LLVMValueRef function, bool has_bounds_tests)
+{
+    VectorUnit unit = planner->request->unit;
+    return (has_bounds_tests || !packets_are_full(&planner->plan.layout)) &&
+           planner->request->optimize &&
+           measure_size(function, unit).instructions <=
+               (unit.mask_registers ? TINY_REGION : SMALL_REGION);
+}
+
 static void widen_to_rows(Planner *planner, Region *region)
 {
     const Plan *plan = &planner->plan;
@@ -186,7 +205,7 @@ static void widen_to_rows(Planner *planner, Region *region)
     if (may_decline)
         optimize_item(unguarded, STAGE_GRAPH, planner->request->machine);
     choose_rows(planner, region, unguarded);
-    if (region->rows > 1) {
+    if (region->rows > 1 || pays_to_drop_masks(planner, unguarded, may_decline)) {
         region->may_decline = may_decline;
         region->full = widen(planner, region, unguarded, false);
     }
@@ -210,8 +229,7 @@ static void widen_region(Planner *planner, Region *region)
         return;
 
     widen_to_rows(planner, region);
-    unsigned lanes = known_extent(layout, layout->axes[0]);
-    bool always_full = lanes != 0 && lanes % layout->width == 0;
+    bool always_full = packets_are_full(layout);
     if (always_full && region->full == NULL)
         region->full = widen(planner, region, region->scalar, false);
     if (!always_full || region->may_decline)

@@ -4,6 +4,7 @@
 enum {
     FORWARDING = 10,       /* cycles from a vector's store to its load */
     LARGEST_PACKET = 1600, /* instructions */
+    SLIGHT_WORK = 12,      /* vector operations */
     LONG_PATH = 100,       /* cycles; beyond this, a core cannot overlap one pass with the next */
 };
 
@@ -14,7 +15,8 @@ typedef struct Demand {
     double path;       /* cycles of the longest chain through one pass */
     double registers;  /* that each row needs throughout */
     double shared_loads;
-    double slow; /* gathers and calls, which more rows would not speed up */
+    double slow;          /* gathers and calls, which more rows would not speed up */
+    double widest_access; /* bytes of one lane */
     bool stores_private;
 } Demand;
 
@@ -61,6 +63,12 @@ static void add_node(const Shapes *shapes, int node, VectorUnit unit, Depth *dep
     FOR_INSTRUCTIONS (instruction, shapes->graph.nodes[node].block) {
         Shape shape = shape_of(shapes, instruction);
         LLVMOpcode opcode = ir_opcode(instruction);
+        if (address_of(instruction) != NULL &&
+            shape_of(shapes, address_of(instruction)).kind != SHAPE_UNIFORM &&
+            (opcode == LLVMLoad || opcode == LLVMStore))
+            demand->widest_access =
+                larger(demand->widest_access,
+                       (double)size_in_memory(shapes->module, accessed_type(instruction)));
         if (!shape_has_vector(shape) ||
             (opcode == LLVMPHI && graph_is_header(&shapes->graph, node)))
             continue;
@@ -154,7 +162,10 @@ RowGain estimate_rows(const Shapes *shapes, VectorUnit unit)
     Demand demand = busiest_demand(shapes, unit);
     double busy_cycles = larger(demand.operations, 1) / 2; /* a core does about two in each */
     unsigned rows = 1;
-    if (demand.carried > 2 * busy_cycles || demand.shared_loads * 5 >= 2 * busy_cycles)
+    /* Little work on bytes would be mostly that of the loop over packets. */
+    bool is_slight =
+        demand.operations <= SLIGHT_WORK && demand.widest_access > 0 && demand.widest_access <= 2;
+    if (demand.carried > 2 * busy_cycles || demand.shared_loads * 5 >= 2 * busy_cycles || is_slight)
         rows = MAX_ROWS;
     else if (demand.carried > 0.8 * busy_cycles ||
              demand.path > larger(LONG_PATH, 1.5 * busy_cycles))

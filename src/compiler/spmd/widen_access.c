@@ -92,12 +92,21 @@ static void store_uniform(const Widener *widener, const Access *access)
     build_copy(builder, access->instruction, operands);
 }
 
-/* One run of memory that holds `count` adjacent elements for each lane. */
+/* How many narrow elements are loaded, stored and masked as one word. */
+static unsigned grain_of(const Widener *widener, const Access *access)
+{
+    int64_t stride = shape_of(widener->shapes, access->pointer).stride;
+    return llabs(stride) == (int64_t)access->count * access->element_bytes
+               ? parts_in_word(widener, access->element, (int)access->count)
+               : 1;
+}
+
+/* One run of memory that holds `count` adjacent elements, or words of them, for each lane. */
 typedef struct Span {
     LLVMValueRef start;
     LLVMTypeRef type;
     unsigned count;
-    int step; /* from lane to lane, in elements */
+    int step; /* from lane to lane, in the same unit */
     bool has_gaps;
 } Span;
 
@@ -107,13 +116,16 @@ static Span span_of(const Widener *widener, const Access *access, unsigned part,
     int64_t offset = (int64_t)part * access->element_bytes;
     if (stride < 0)
         offset += stride * (widener->width - 1);
-    int step = (int)(stride / access->element_bytes);
+    unsigned grain = grain_of(widener, access);
+    unsigned bytes = grain * access->element_bytes;
+    LLVMTypeRef unit = grain == 1 ? access->element : integer_type(widener->builder, 8 * bytes);
+    int step = (int)(stride / bytes);
     return (Span){
         .start = build_field(widener->builder, base_of(widener, access->pointer), offset),
-        .type = LLVMVectorType(access->element, widener->width * (unsigned)abs(step)),
-        .count = count,
+        .type = LLVMVectorType(unit, widener->width * (unsigned)abs(step)),
+        .count = count / grain,
         .step = step,
-        .has_gaps = count < (unsigned)abs(step),
+        .has_gaps = count / grain < (unsigned)abs(step),
     };
 }
 
@@ -136,7 +148,8 @@ static bool is_owned(const Access *access)
 
 static bool can_mask(const Widener *widener, const Access *access)
 {
-    return widener->unit.mask_registers || (widener->unit.gathers && access->element_bytes >= 4);
+    return widener->unit.mask_registers ||
+           (widener->unit.gathers && grain_of(widener, access) * access->element_bytes >= 4);
 }
 
 static LLVMValueRef load_span(const Widener *widener, const Access *access, const Span *span)
@@ -159,7 +172,7 @@ static LLVMValueRef load_span(const Widener *widener, const Access *access, cons
                             access->alignment);
     /* Every lane is on. The gaps between them can be read, but not the one after the last. */
     unsigned length = LLVMGetVectorSize(span->type) - (unsigned)abs(span->step) + span->count;
-    return build_load(builder, LLVMVectorType(access->element, length), span->start,
+    return build_load(builder, LLVMVectorType(LLVMGetElementType(span->type), length), span->start,
                       access->alignment);
 }
 
@@ -175,10 +188,14 @@ static void load_dense(const Widener *widener, const Access *access, LLVMValueRe
     }
     bool overlap = llabs(stride) < (int64_t)access->count * access->element_bytes;
     unsigned together = overlap ? 1 : access->count;
+    unsigned grain = grain_of(widener, access);
     for (unsigned first = 0; first < access->count; first += together) {
         Span span = span_of(widener, access, first, together);
-        deinterleave(widener, load_span(widener, access, &span), span.step, parts + first,
-                     together);
+        LLVMValueRef flat = load_span(widener, access, &span);
+        LLVMTypeRef elements =
+            LLVMVectorType(access->element, grain * LLVMGetVectorSize(LLVMTypeOf(flat)));
+        deinterleave(widener, LLVMBuildBitCast(widener->builder, flat, elements, ""),
+                     span.step * (int)grain, parts + first, together);
     }
 }
 
@@ -186,7 +203,9 @@ static void store_dense(const Widener *widener, const Access *access, const LLVM
 {
     LLVMBuilderRef builder = widener->builder;
     Span span = span_of(widener, access, 0, access->count);
-    LLVMValueRef flat = interleave(widener, parts, access->count, span.step);
+    int step = span.step * (int)grain_of(widener, access);
+    LLVMValueRef flat =
+        LLVMBuildBitCast(builder, interleave(widener, parts, access->count, step), span.type, "");
     bool blends = is_owned(access);
     if ((mask_is_full(widener) && !span.has_gaps) || (!blends && !can_mask(widener, access))) {
         build_store(builder, flat, span.start, access->alignment);

@@ -156,6 +156,51 @@ static void store_by_hand(const Widener *widener, const Access *access, const Ad
     }
 }
 
+/* The amount, if the store is `*p += amount` with nothing between that could write memory. */
+static LLVMValueRef amount_added(const Access *access)
+{
+    LLVMValueRef sum = LLVMGetOperand(access->instruction, 0);
+    if (access->count != 1 || is_vector(LLVMTypeOf(sum)) ||
+        (ir_opcode(sum) != LLVMAdd && ir_opcode(sum) != LLVMFAdd) ||
+        LLVMGetNextUse(LLVMGetFirstUse(sum)) != NULL)
+        return NULL;
+    LLVMValueRef before = access->instruction;
+    while ((before = LLVMGetPreviousInstruction(before)) != NULL) {
+        bool loads = ir_opcode(before) == LLVMLoad && !is_volatile_or_atomic(before);
+        bool is_left = before == LLVMGetOperand(sum, 0);
+        if (loads && (is_left || before == LLVMGetOperand(sum, 1)) &&
+            address_of(before) == access->pointer &&
+            LLVMGetNextUse(LLVMGetFirstUse(before)) == NULL)
+            return LLVMGetOperand(sum, is_left);
+        if (!loads && !is_pure(before))
+            break;
+    }
+    return NULL;
+}
+
+/* Adds in memory, lane by lane, which leaves the gather unused. Idle lanes add nothing. */
+static void add_by_hand(const Widener *widener, const Access *access, const Addresses *addresses,
+                        LLVMValueRef amount)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMOpcode opcode = ir_opcode(LLVMGetOperand(access->instruction, 0));
+    LLVMValueRef offsets = fill_idle_lanes(widener, addresses->offsets);
+    LLVMValueRef amounts = vector_of(widener, amount, 0);
+    LLVMValueRef nothing = LLVMConstNull(LLVMTypeOf(amounts));
+    if (!mask_is_full(widener))
+        amounts =
+            LLVMBuildSelect(builder, widener->mask, amounts,
+                            opcode == LLVMFAdd ? LLVMBuildFNeg(builder, nothing, "") : nothing, "");
+    for (unsigned lane = 0; lane < widener->width; lane++) {
+        LLVMValueRef place = pointer_at(widener, addresses, build_get_part(builder, offsets, lane));
+        LLVMValueRef old = build_load(builder, access->element, place, access->alignment);
+        build_store(
+            builder,
+            LLVMBuildBinOp(builder, opcode, old, build_get_part(builder, amounts, lane), ""), place,
+            access->alignment);
+    }
+}
+
 static void move_in_a_loop(Widener *widener, const Access *access, LLVMValueRef *parts)
 {
     if (access->stores) {
@@ -182,6 +227,7 @@ void widen_scattered(Widener *widener, const Access *access, LLVMValueRef *parts
     bool hardware =
         fits && (access->stores ? widener->unit.mask_registers && rare : widener->unit.gathers);
     Addresses addresses = addresses_of(widener, access->pointer);
+    LLVMValueRef amount = access->stores ? amount_added(access) : NULL;
     if (hardware)
         move_in_hardware(widener, access, &addresses, parts);
     else if (!access->stores && widener->unit.gathers && bytes <= 2 && addresses.base != NULL &&
@@ -189,6 +235,8 @@ void widen_scattered(Widener *widener, const Access *access, LLVMValueRef *parts
         gather_within_words(widener, access, &addresses, parts);
     else if (rare)
         move_in_a_loop(widener, access, parts);
+    else if (amount != NULL)
+        add_by_hand(widener, access, &addresses, amount);
     else if (access->stores)
         store_by_hand(widener, access, &addresses, parts);
     else

@@ -55,6 +55,9 @@ LLVMValueRef interleave(const Widener *widener, const LLVMValueRef *parts, unsig
 void deinterleave(const Widener *widener, LLVMValueRef flat, int step, LLVMValueRef *parts,
                   unsigned count);
 
+/* How many adjacent elements of a lane those two move as one word. */
+unsigned parts_in_word(const Widener *widener, LLVMTypeRef element, int step);
+
 /* ---- one file each: they build the current row of an instruction, and fill its slots ---- */
 
 void widen_instruction(Widener *widener, LLVMValueRef instruction);

@@ -74,7 +74,7 @@ def declare_table(scope):
 
 
 def sweep_array(scope):
-    """A short loop without branches over a private array."""
+    """A short loop over a private array, at times under a test or in the order of a table."""
     arrays = [place for place in statements.pointable(scope)
               if place.private and len(place.sizes) == 1 and place.sizes[0] <= 40]
     if not arrays or scope.trips > MAX_OUTER_TRIPS:
@@ -83,12 +83,30 @@ def sweep_array(scope):
     last = array.sizes[0] - 1
     here, other = scope.pick([(step, f"{last} - {step}"), (f"{last} - {step}", step), (step, "0"),
                               (step, f"({step} + 1) % {last + 1}")])
+    before = []
+    if scope.chance(0.3):
+        table, order = scope.name("t"), scope.random.sample(range(last + 1), last + 1)
+        before = [f"const int {table}[{last + 1}] = {{{', '.join(map(str, order))}}};"]
+        here = f"{table}[{here}]"
+    test = f"if ({step} < {small_variable(scope, False)}) " * scope.chance(0.3)
     inner = scope.nested(False)
     inner.places.append(constant_place(step, Value(step, INT, 0, last), True))
     value = arithmetic("+", array.at(other), expression(inner, array.type, False, -1))
     value = storable(arithmetic(scope.pick("+-*"), array.at(here), value))
-    return [f"for (int {step} = 0; {step} < {scope.number(last + 1)}; {step}++) {{",
-            f"{array.at(here)} = {value};", "}"]
+    return before + [f"for (int {step} = 0; {step} < {scope.number(last + 1)}; {step}++) {{",
+                     f"{test}{array.at(here)} = {value};", "}"]
+
+
+def count_into_array(scope):
+    """Adds to an element that differs between work-items, as a histogram does."""
+    arrays = [place for place in statements.pointable(scope)
+              if place.private and len(place.sizes) == 1 and place.type.lanes == 1]
+    if not arrays:
+        return None
+    array, name = scope.pick(arrays), scope.name("c")
+    place = index(scope, array.sizes[0], False, 1)
+    total = arithmetic("+", array.at(name), expression(scope, array.type, False, -1))
+    return [f"const {place.type} {name} = {place};", f"{array.at(name)} = {storable(total)};"]
 
 
 def declare_vector(scope, kind):
@@ -155,4 +173,4 @@ def bits_under_test(scope):
 
 
 FORMS = {read_walk: 5, copy_walk: 5, declare_table: 1.5, sweep_array: 3, wide_built_in: 1.5,
-         vector_across_barrier: 3, high_bits: 4, bits_under_test: 1}
+         vector_across_barrier: 3, high_bits: 4, bits_under_test: 1, count_into_array: 2}

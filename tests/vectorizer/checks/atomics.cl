@@ -10,7 +10,10 @@ kernel void count_locally(global const uchar *data, local int *counts)
     atomic_inc(&counts[data[get_global_id(0)]]);
 }
 
-// A packet's additions to one address become one.
+// A packet's additions to one address become one, in the copy for a row's end as well.
+// COMBINED: call i32 @llvm.vector.reduce.add.v16i32
+// COMBINED-NEXT: atomicrmw {{.*}}add
+// COMBINED-NOT: atomicrmw
 // COMBINED: call i32 @llvm.vector.reduce.add.v16i32
 // COMBINED-NEXT: atomicrmw {{.*}}add
 // COMBINED-NOT: atomicrmw
