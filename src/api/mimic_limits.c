@@ -278,8 +278,10 @@ static cl_int check_axis(Context *context, const Range *range, int axis, const c
                     "is %zu x %zu x %zu on %s",
                     who, range->local[axis], axis, mimic_side(0), mimic_side(1), mimic_side(2),
                     name());
-    if (range->local[axis] != 0 && range->global[axis] % range->local[axis] != 0 &&
-        mimic_number(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) == 0)
+    bool needs_even_groups = mimic.device->target.opencl_version < 200 ||
+                             mimic_number(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) == 0;
+    if (needs_even_groups && range->local[axis] != 0 &&
+        range->global[axis] % range->local[axis] != 0)
         return stop(context, CL_INVALID_WORK_GROUP_SIZE,
                     "%s has a local size of %zu, which does not divide %zu, and %s lacks "
                     "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT",

@@ -208,6 +208,10 @@ static void what_it_lacks_is_refused(void **state)
                           "cl_khr_fp64, which Pebble 210");
     assert_does_not_build(store_one, "-cl-std=CL2.0", "needs OpenCL C 2.0");
     assert_does_not_build(store_one, "-cl-std=CL3.0", "needs OpenCL C 3.0");
+    cl_kernel kernel = build_kernel("kernel void k() {}", NULL);
+    assert_refused(launch(kernel, SIDES(5, 1, 1), SIDES(4, 1, 1)), CL_INVALID_WORK_GROUP_SIZE,
+                   "lacks CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT");
+    assert_ok(clReleaseKernel(kernel));
     assert_does_not_build(store_one, "-cl-fp32-correctly-rounded-divide-sqrt",
                           "CL_DEVICE_SINGLE_FP_CONFIG");
     assert_int_equal(
