@@ -22,6 +22,8 @@ typedef enum CheckTrait {
     CHECK_BARRIER = 1 << 9, /* or another function that a whole work-group must call */
     CHECK_SUB_GROUP_BARRIER = 1 << 10,
     CHECK_FENCE = 1 << 11,
+    CHECK_ASYNC = 1 << 12,  /* part of an asynchronous copy, which no one work-item makes */
+    CHECK_ALIGNS = 1 << 13, /* only a vector's alignment is tested: its lanes have other sites */
 } CheckTrait;
 
 /* The values of CLK_LOCAL_MEM_FENCE and CLK_GLOBAL_MEM_FENCE. */

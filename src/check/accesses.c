@@ -42,6 +42,8 @@ static Fault name_fault(const Deed *deed, const CheckSite *site)
 {
     if (site->traits & CHECK_DIVIDES)
         return FAULT_DIVISION_BY_ZERO;
+    if (site->traits & CHECK_ALIGNS)
+        return FAULT_MISALIGNED;
     if (site->traits & CHECK_IMAGE) {
         Fault fault =
             deed->subject != NULL ? judge_use(&deed->subject->memory, site->traits) : FAULT_NONE;

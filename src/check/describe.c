@@ -263,6 +263,7 @@ static void add_reason(const Report *report, Text *text)
 {
     const Finding *finding = report->finding;
     const Subject *subject = finding->deed.subject;
+    bool is_in_group = finding->fault == FAULT_RACE && finding->race_kind == RACE_IN_GROUP;
     if (finding->fault == FAULT_MISALIGNED)
         text_format(text, "  its type needs a multiple of %u bytes\n",
                     site_of(report, &finding->deed)->alignment);
@@ -274,7 +275,12 @@ static void add_reason(const Report *report, Text *text)
     else if (finding->fault == FAULT_RACE && finding->race_kind == RACE_PAST_BARRIER)
         text_format(text, "  the barrier between them lacks CLK_%s_MEM_FENCE\n",
                     subject->space == CHECK_IN_LOCAL ? "LOCAL" : "GLOBAL");
-    else if (finding->fault == FAULT_RACE && finding->race_kind == RACE_IN_GROUP)
+    else if (is_in_group && (site_of(report, &finding->other)->traits & CHECK_ASYNC))
+        text_add(text, "  the asynchronous copy has not been waited for\n");
+    else if (is_in_group && (site_of(report, &finding->deed)->traits & CHECK_ASYNC))
+        text_add(text,
+                 "  no barrier lies before the asynchronous copy, which any work-item may make\n");
+    else if (is_in_group)
         text_add(text, "  no barrier lies between them\n");
 }
 

@@ -51,6 +51,16 @@ static bool is_ordered_by_atomics(const Probe *probe, Stamp earlier)
            publisher(inspector, probe->stamp.item)->acquired >= earlier.time;
 }
 
+/* A device shares out an asynchronous copy as it likes, and may finish it only at the wait. So
+ * that this work-item happened to copy the element orders nothing. */
+static inline bool is_in_program_order(const Probe *probe, Stamp earlier)
+{
+    const Inspector *inspector = probe->inspector;
+    return earlier.item == probe->stamp.item &&
+           !(inspector->sites[earlier.site].traits & CHECK_ASYNC) &&
+           (!(probe->traits & CHECK_ASYNC) || inspector->item_count == 1);
+}
+
 /* Local memory's stamps from other groups are left over from the groups that ran before. */
 static inline bool is_ordered(const Probe *probe, Stamp earlier)
 {
@@ -58,7 +68,7 @@ static inline bool is_ordered(const Probe *probe, Stamp earlier)
     if (earlier.group != probe->stamp.group)
         return earlier.group == 0 || probe->space == FENCED_LOCAL ||
                is_ordered_by_atomics(probe, earlier);
-    if (earlier.item == probe->stamp.item || earlier.time < inspector->clock.floors[probe->space])
+    if (earlier.time < inspector->clock.floors[probe->space] || is_in_program_order(probe, earlier))
         return true;
     unsigned sub_group = probe->stamp.item / CPU_SUB_GROUP_SIZE;
     return (earlier.time < inspector->sub_group_floors[sub_group][probe->space] &&

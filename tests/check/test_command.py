@@ -23,6 +23,14 @@ kernel void clash(global int *data)
     if (get_global_id(0) == 0)
         data[1] = data[0];
 }
+kernel void hasty(global int *data)
+{
+    local int tile[2];
+    tile[get_local_id(0)] = 1;
+    event_t copied = async_work_group_copy(data, tile, 2, 0);
+    data[get_local_id(0)]++;
+    wait_group_events(1, &copied);
+}
 """
 BAD, GOOD, RACE = "shift 8 4 buffer32", "shift 8 4 buffer40", "clash 2 2 buffer8"
 REPORT = """\
@@ -74,6 +82,11 @@ class Command(unittest.TestCase):
                       "global argument 'data'", done.stderr)
         self.assertIn("  line 10: data[1] = data[0];\n    work-item (0) reads 4", done.stderr)
         self.assertEqual(self.launch("--check --no-races", RACE).returncode, 0)
+
+    def test_a_race_with_a_copy_says_what_is_missing(self):
+        done = self.launch("--check", "hasty 2 2 buffer8")
+        self.assertIn("'tile', which has 8 bytes\n  no barrier lies before the async", done.stderr)
+        self.assertIn("'data', which has 8 bytes\n  the asynchronous copy has not", done.stderr)
 
     def test_a_fault_in_a_grandchild_counts(self):
         script = f"cd /; {LAUNCHER} {self.folder}/program.cl '' '{BAD}' 2>/dev/null; exit 0"

@@ -1,12 +1,12 @@
 /* Copies between global and local memory. The work-items share a copy out and do it at once, so
- * waiting for it is a barrier. */
+ * waiting for it is a barrier. The checker knows these functions by the "async_" in their names. */
 #include "builtins/group/position.h"
 
 /* Scalars are copied, whatever N is: neighbouring work-items then touch neighbouring addresses. */
 #if N == 1
 #define DEFINE_STRIDED_COPY(To, From)                                                              \
-    static UNEXPANDED void copy(To T *to, const From T *from, size_t count, size_t lanes,          \
-                                size_t to_stride, size_t from_stride)                              \
+    static UNEXPANDED void async_copy(To T *to, const From T *from, size_t count, size_t lanes,    \
+                                      size_t to_stride, size_t from_stride)                        \
     {                                                                                              \
         for (size_t next = linear_local_id(); next < count * lanes; next += linear_local_size()) { \
             size_t start = next & -lanes, lane = next - start;                                     \
@@ -22,13 +22,13 @@ DEFINE_STRIDED_COPY(global, local)
     BUILTIN CopyEvent async_work_group_copy(To TN *to, const From TN *from, size_t count,          \
                                             CopyEvent event)                                       \
     {                                                                                              \
-        copy((To T *)to, (const From T *)from, count * vec_step(TN), 1, 1, 1);                     \
+        async_copy((To T *)to, (const From T *)from, count * vec_step(TN), 1, 1, 1);               \
         return event;                                                                              \
     }                                                                                              \
     BUILTIN CopyEvent async_work_group_strided_copy(To TN *to, const From TN *from, size_t count,  \
                                                     size_t stride, CopyEvent event)                \
     {                                                                                              \
-        copy((To T *)to, (const From T *)from, count, vec_step(TN), to_stride, from_stride);       \
+        async_copy((To T *)to, (const From T *)from, count, vec_step(TN), to_stride, from_stride); \
         return event;                                                                              \
     }
 

@@ -68,6 +68,10 @@ typedef struct Mark {
 LLVMValueRef build_mark(LLVMBuilderRef builder, Mark mark);
 Mark read_mark(LLVMValueRef call);
 
+/* For a vector of `size` bytes that must be aligned to them, but is accessed by its lanes. */
+LLVMValueRef build_alignment_mark(LLVMBuilderRef builder, bool writes, LLVMValueRef address,
+                                  unsigned size);
+
 /* Makes `instruction`, which follows `condition` in its block, run only if that holds. */
 void guard_instruction(LLVMValueRef instruction, LLVMValueRef condition);
 
@@ -81,7 +85,8 @@ void mark_builtins(Checker *checker);
 
 /* ---- mark_calls.c ---- */
 
-/* For a call of a built-in that is not linked yet: a barrier, or an image's read or write. */
+/* For a call of a built-in that is not linked yet: a barrier, an image's read or write, or an
+ * aligned load or store of halves. */
 void mark_builtin_call(Checker *checker, LLVMValueRef call);
 
 /* ---- components.c ---- */

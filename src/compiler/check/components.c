@@ -5,6 +5,8 @@
  *     store (insertelement %old, %x, 2), %p       ->    store <1 x float> %x, %p + 8
  *
  *     extractelement (load <4 x float> %p), 1     ->    load <1 x float> %p + 4
+ *
+ * The whole vector must still be aligned, which a mark of its own tests.
  */
 #include "compiler/check/checker.h"
 
@@ -90,10 +92,10 @@ static uint32_t lanes_changed(LLVMValueRef store)
     return kept != 0 && changed != 0 ? changed : all_lanes(vector);
 }
 
-/* Does what `access` does to `count` lanes from `first`. Returns `whole` with those lanes loaded.
- */
+/* Does what `access` does to `count` lanes from `first`, and adds that to `moves`. Returns `whole`
+ * with those lanes loaded. */
 static LLVMValueRef move_run(LLVMBuilderRef builder, LLVMValueRef access, LLVMValueRef whole,
-                             unsigned first, unsigned count)
+                             unsigned first, unsigned count, IrValues *moves)
 {
     LLVMTypeRef element = LLVMGetElementType(LLVMTypeOf(whole));
     LLVMTypeRef type = count == 1 ? element : LLVMVectorType(element, count);
@@ -121,6 +123,7 @@ static LLVMValueRef move_run(LLVMBuilderRef builder, LLVMValueRef access, LLVMVa
     }
     LLVMSetAlignment(moved, 1U << __builtin_ctz(LLVMGetAlignment(access) | offset));
     LLVMSetVolatile(moved, LLVMGetVolatile(access));
+    array_push(moves, moved);
     return whole;
 }
 
@@ -142,16 +145,22 @@ static void narrow(LLVMValueRef access, uint32_t lanes)
     if (lanes == 0 || lanes == all_lanes(whole))
         return;
     LLVMBuilderRef builder = ir_builder_before(access);
+    LLVMValueRef is_aligned =
+        build_alignment_mark(builder, !loads, address_of(access), LLVMGetAlignment(access));
+    IrValues moves = {0};
     while (lanes != 0) {
         unsigned first = (unsigned)__builtin_ctz(lanes);
         unsigned count = (unsigned)__builtin_ctz(~(lanes >> first));
-        whole = move_run(builder, access, whole, first, count);
+        whole = move_run(builder, access, whole, first, count, &moves);
         lanes &= ~0U << (first + count);
     }
     LLVMDisposeBuilder(builder);
     if (loads)
         LLVMReplaceAllUsesWith(access, whole);
     erase_with_sources(access);
+    FOR_EACH (move, &moves)
+        guard_instruction(*move, is_aligned);
+    array_free(&moves);
 }
 
 static IrValues accesses_of(LLVMValueRef function, LLVMOpcode opcode)

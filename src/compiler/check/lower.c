@@ -262,16 +262,30 @@ static LLVMValueRef ask_driver(Check *check)
                               call_with_id(checker, &ask_hook, operands, COUNT_OF(operands)), "");
 }
 
+/* False where only the driver can tell where the object starts. */
+static bool knows_offset(const Check *check)
+{
+    const unsigned buffers = 1U << CHECK_IN_GLOBAL | 1U << CHECK_IN_CONSTANT;
+    return !check->origins.may_be_loose &&
+           !((check->spaces & buffers) && (check->checker->job.variant_flags & VARIANT_CHECKS_ASK));
+}
+
 static bool must_ask(const Check *check, const CheckSite *site)
 {
     const unsigned local = 1U << CHECK_IN_LOCAL;
-    const unsigned buffers = 1U << CHECK_IN_GLOBAL | 1U << CHECK_IN_CONSTANT;
-    if (check->origins.may_be_loose || site->size == 0)
+    if (!knows_offset(check) || site->size == 0)
         return true;
-    if (check->spaces & local)
-        return check->spaces != local || (site->traits & CHECK_COPIES) ||
-               site->size > LARGEST_SHADOW;
-    return (check->spaces & buffers) && (check->checker->job.variant_flags & VARIANT_CHECKS_ASK);
+    return (check->spaces & local) &&
+           (check->spaces != local || (site->traits & CHECK_COPIES) || site->size > LARGEST_SHADOW);
+}
+
+static LLVMValueRef test_alignment(const Check *check)
+{
+    Checker *checker = check->checker;
+    LLVMBuilderRef builder = checker->builder;
+    LLVMValueRef offset = field_of(checker, check->mark.address, FIELD_OFFSET);
+    LLVMValueRef mask = ir_integer(LLVMTypeOf(offset), check->mark.alignment - 1);
+    return build_test(check, LLVMBuildIsNull(builder, LLVMBuildAnd(builder, offset, mask, ""), ""));
 }
 
 static void add_use(CheckUse *use, const CheckSite *site)
@@ -312,6 +326,9 @@ static LLVMValueRef lower_access(Check *check, LLVMValueRef call)
         (check->spaces & (1U << CHECK_NOWHERE | 1U << CHECK_IN_IMAGE)) != 0)
         return mark.passes;
 
+    if ((mark.traits & CHECK_ALIGNS) && !knows_offset(check))
+        return mark.passes;
+
     check->site = build_i32(builder, add_site(checker, site, call));
     check->object = field_of(checker, mark.address, FIELD_OBJECT);
     if (mark.traits & CHECK_IMAGE) {
@@ -321,6 +338,8 @@ static LLVMValueRef lower_access(Check *check, LLVMValueRef call)
         return build_test(
             check, LLVMBuildAnd(builder, mark.passes, LLVMBuildIsNotNull(builder, limit, ""), ""));
     }
+    if (mark.traits & CHECK_ALIGNS)
+        return test_alignment(check);
     return must_ask(check, &site) ? ask_driver(check) : test_access(check);
 }
 

@@ -29,6 +29,16 @@ LLVMValueRef build_mark(LLVMBuilderRef builder, Mark mark)
     return build_primitive(builder, MARK_FUNCTION, flag, operands, OPERAND_COUNT);
 }
 
+LLVMValueRef build_alignment_mark(LLVMBuilderRef builder, bool writes, LLVMValueRef address,
+                                  unsigned size)
+{
+    return build_mark(builder,
+                      (Mark){.traits = CHECK_ALIGNS | (writes ? CHECK_WRITES : CHECK_READS),
+                             .alignment = size,
+                             .address = address,
+                             .size = build_i32(builder, size)});
+}
+
 Mark read_mark(LLVMValueRef call)
 {
     return (Mark){

@@ -1,7 +1,9 @@
 /* Marks the calls of built-ins whose meaning is lost once they are linked: barriers, which drop
- * their fences, and image functions, which quietly keep within the image. */
+ * their fences; image functions, which quietly keep within the image; and vloada_half and
+ * vstorea_half, which do without their alignment. */
 #include <llvm-c/DebugInfo.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "abi/image.h"
@@ -122,6 +124,23 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+/* The last two operands are an index and a pointer. Three lanes take the room of four. */
+static void mark_aligned_halves(const Checker *checker, LLVMValueRef call, const char *name)
+{
+    unsigned lanes = (unsigned)strtoul(strstr(name, "half") + strlen("half"), NULL, 10);
+    if (lanes < 2)
+        return;
+    unsigned size = (lanes == 3 ? 4 : lanes) * (unsigned)sizeof(uint16_t);
+    LLVMBuilderRef builder = checker->builder;
+    LLVMPositionBuilderBefore(builder, call);
+    LLVMValueRef index = LLVMGetOperand(call, operand_count(call) - 2);
+    LLVMValueRef address =
+        build_offset(builder, LLVMGetOperand(call, operand_count(call) - 1),
+                     LLVMBuildMul(builder, index, ir_integer(LLVMTypeOf(index), size), ""));
+    guard_instruction(call,
+                      build_alignment_mark(builder, starts_with(name, "vstore"), address, size));
+}
+
 void mark_builtin_call(Checker *checker, LLVMValueRef call)
 {
     Signature signature;
@@ -132,6 +151,10 @@ void mark_builtin_call(Checker *checker, LLVMValueRef call)
             mark_meeting(checker, call, row);
             return;
         }
+    }
+    if (starts_with(signature.name, "vloada_half") || starts_with(signature.name, "vstorea_half")) {
+        mark_aligned_halves(checker, call, signature.name);
+        return;
     }
     const char *first = signature.parameters[0].element;
     if (signature.count < 2 || !starts_with(first, "ocl_image"))

@@ -94,6 +94,14 @@ static uint32_t traits_of(LLVMValueRef access)
     return traits | CHECK_ATOMIC;
 }
 
+static bool is_in_async_copy(LLVMValueRef access)
+{
+    LLVMValueRef function = ir_function_of(access);
+    size_t length;
+    return !is_programs_own(function) &&
+           strstr(LLVMGetValueName2(function, &length), "async_") != NULL;
+}
+
 static void mark_access(Checker *checker, LLVMValueRef access)
 {
     LLVMOpcode opcode = ir_opcode(access);
@@ -107,6 +115,8 @@ static void mark_access(Checker *checker, LLVMValueRef access)
                  .size = ir_integer(integer_type(checker->builder, 64), (long long)size)};
     if (member_count(ir_scalar_type(type)) != 0)
         mark.traits |= CHECK_COPIES;
+    if (is_in_async_copy(access))
+        mark.traits |= CHECK_ASYNC;
     if (size == 0 || !needs_mark(checker, access, mark))
         return;
     if (opcode == LLVMStore && finds_races(checker) && !(mark.traits & CHECK_COPIES))

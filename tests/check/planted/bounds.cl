@@ -99,6 +99,10 @@ kernel void alignment(global char *bytes, global int *out)
     out[ID] = *(global int *)(bytes + 4 * ID + PICK(1, 0)); // FAULT misaligned object=bytes offset=1 size=4 count=8
     out[ID] += ((global int4 *)(bytes + PICK(8, 16)))[ID].x; // FAULT misaligned offset=8
     out[ID] += vload4(ID, (global int *)(bytes + 8)).y;
+    out[ID] += (*(global int4 *)(bytes + 16 * ID + PICK(4, 16))).w; // FAULT misaligned offset=4 size=16 count=8
+    out[ID] += vloada_half3(ID, (global half *)(bytes + PICK(6, 8))).x > 0; // FAULT misaligned offset=6 count=8
+    vstorea_half2_rtz((float2)1, ID, (global half *)(bytes + PICK(162, 164))); // FAULT misaligned action=write offset=162
+    ((global char4 *)(bytes + PICK(202, 204)))[ID].hi = 1; // FAULT misaligned action=write offset=202
     *(local int *)((local char *)words + 4 * ID + PICK(2, 4)) = 1; // FAULT misaligned space=local action=write
 }
 

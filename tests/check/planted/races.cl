@@ -98,6 +98,33 @@ kernel void staged(global int *data)
     data[ID] = value;
 }
 
+// A work-item cannot count on being the one that copies its own element.
+// RUN own_element 16 16 buffer64 buffer64
+kernel void own_element(global int *in, global int *out)
+{
+    local int fetched[16], results[16];
+    event_t copied = async_work_group_copy(fetched, in, 16, 0); // FAULT race object=fetched
+    PICK(NOTHING, wait_group_events(1, &copied));
+    int value = fetched[ID]; // FAULT race object=fetched
+    PICK(wait_group_events(1, &copied), NOTHING);
+    results[ID] = value + 1; // FAULT race object=results
+    PICK(NOTHING, barrier(CLK_LOCAL_MEM_FENCE));
+    copied = async_work_group_copy(out, results, 16, 0); // FAULT race object=results
+    wait_group_events(1, &copied);
+}
+
+// A work-item that is alone needs no barrier before a copy, but must still wait for it.
+// RUN lone_copier 1 1 buffer16
+kernel void lone_copier(global int *out)
+{
+    local int4 staged;
+    staged = 1;
+    event_t copied = async_work_group_copy((global int4 *)out, &staged, 1, 0); // FAULT race object=staged
+    PICK(NOTHING, wait_group_events(1, &copied));
+    staged = 2; // FAULT race object=staged
+    PICK(wait_group_events(1, &copied), NOTHING);
+}
+
 // The last group to finish adds up. A fence publishes only what came before it. The addition by
 // compare-and-swap starts from a volatile read, as OpenCL C 1.2 has no atomic one.
 // RUN last_group 64 4 buffer64 buffer12
