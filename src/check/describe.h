@@ -11,10 +11,6 @@ typedef struct Report {
     size_t number; /* among the process's reports, from 1 */
 } Report;
 
-/* Findings with the same key are one site to the reader, whatever was inlined, unrolled or rebuilt.
- */
-void describe_key(const Report *report, Text *key);
-
 void describe_for_people(const Report *report, Text *text);
 
 /* One line. */

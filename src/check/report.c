@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/setting.h"
 #include "check/describe.h"
+#include "check/phrases.h"
 #include "core/lock.h"
 
 typedef struct Reported {
@@ -61,10 +62,40 @@ void report_activity(void)
         tally(TALLY_CHECKED);
 }
 
+static void add_key_of(const Report *report, const Deed *deed, Text *key)
+{
+    const CheckSite *site = deed_site(report, deed);
+    text_format(key, "\n%s\n%u\n%s", check_string(report->table, site->file), site->line,
+                check_string(report->table, site->text));
+    if (deed->subject != NULL)
+        text_format(key, "\n%s", deed->subject->memory.name);
+}
+
+/* Findings with the same key are one site to the reader, whatever was inlined, unrolled or rebuilt.
+ */
+static void add_key(const Report *report, Text *key)
+{
+    const Finding *finding = report->finding;
+    text_add(key, fault_kind(finding->fault));
+    text_add(key, check_string(report->table, report->table->kernel));
+    if (finding->fault != FAULT_RACE) {
+        text_add(key, deed_action(report, &finding->deed));
+        add_key_of(report, &finding->deed, key);
+        return;
+    }
+    Text sides[2] = {{0}, {0}};
+    add_key_of(report, &finding->deed, &sides[0]);
+    add_key_of(report, &finding->other, &sides[1]);
+    bool swaps = strcmp(text_string(&sides[0]), text_string(&sides[1])) > 0;
+    text_format(key, "%s%s", text_string(&sides[swaps]), text_string(&sides[!swaps]));
+    text_free(&sides[0]);
+    text_free(&sides[1]);
+}
+
 static Digest key_of(const CheckTable *table, const Finding *finding)
 {
     Text text = {0};
-    describe_key(&(Report){.table = table, .finding = finding}, &text);
+    add_key(&(Report){.table = table, .finding = finding}, &text);
     Digest key = digest_of(text_bytes(&text));
     text_free(&text);
     return key;
