@@ -34,4 +34,7 @@ LLVMValueRef add_checks(Checker *checker, LLVMValueRef kernel, ArgumentOffsets *
 /* Accepts NULL. */
 void checker_free(Checker *checker);
 
+/* For unchecked code too: makes `p->x = 1` store no other component, as the checks assume. */
+void narrow_component_stores(LLVMModuleRef module);
+
 #endif

@@ -6,7 +6,8 @@
  *
  *     extractelement (load <4 x float> %p), 1     ->    load <1 x float> %p + 4
  *
- * The whole vector must still be aligned, which a mark of its own tests.
+ * The whole vector must still be aligned, which a mark of its own tests. Unchecked code gets the
+ * same stores, or it would undo its neighbours' writes where the checks see no race.
  */
 #include "compiler/check/checker.h"
 
@@ -17,12 +18,15 @@ static uint32_t all_lanes(LLVMValueRef vector)
     return (1U << LLVMGetVectorSize(LLVMTypeOf(vector))) - 1;
 }
 
-/* No other work-item can see a private variable, and its reads are not checked for writes. */
+/* No other work-item can see a private variable, and its reads are not checked for writes. Single
+ * bits have no address. */
 static bool can_narrow(LLVMValueRef access)
 {
     LLVMOpcode opcode = ir_opcode(access);
     return (opcode == LLVMLoad || opcode == LLVMStore) && is_vector(accessed_type(access)) &&
            LLVMGetVectorSize(accessed_type(access)) <= MOST_LANES &&
+           ir_scalar_type(accessed_type(access)) !=
+               LLVMInt1TypeInContext(LLVMGetValueContext(access)) &&
            space_of(address_of(access)) != IR_PRIVATE;
 }
 
@@ -138,16 +142,88 @@ static void erase_with_sources(LLVMValueRef instruction)
         erase_with_sources(source);
 }
 
-static void narrow(LLVMValueRef access, uint32_t lanes)
+static LLVMValueRef only_user(LLVMValueRef value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use != NULL && LLVMGetNextUse(use) == NULL ? LLVMGetUser(use) : NULL;
+}
+
+/* Clang loads a vec3 as four lanes. */
+static bool drops_padding(LLVMValueRef user, LLVMValueRef load)
+{
+    bool drops = ir_opcode(user) == LLVMShuffleVector && LLVMGetOperand(user, 0) == load &&
+                 LLVMGetNumMaskElements(user) == 3 && LLVMGetVectorSize(LLVMTypeOf(load)) == 4;
+    for (unsigned lane = 0; drops && lane < 3; lane++)
+        drops = LLVMGetMaskValue(user, lane) == (int)lane;
+    return drops;
+}
+
+/* The insertelement or extractelement of `v[i]`, if that is all that `access` is for; or NULL. */
+static LLVMValueRef subscript_of(LLVMValueRef access)
+{
+    if (ir_opcode(access) == LLVMStore) {
+        LLVMValueRef insert = LLVMGetOperand(access, 0);
+        bool fits = ir_opcode(insert) == LLVMInsertElement &&
+                    !LLVMIsConstant(LLVMGetOperand(insert, 2)) &&
+                    is_fresh_load_of(LLVMGetOperand(insert, 0), access);
+        return fits ? insert : NULL;
+    }
+    LLVMValueRef extract = only_user(access);
+    if (extract != NULL && drops_padding(extract, access))
+        extract = only_user(extract);
+    bool fits = extract != NULL && ir_opcode(extract) == LLVMExtractElement &&
+                !LLVMIsConstant(LLVMGetOperand(extract, 1)) &&
+                LLVMGetInstructionParent(extract) == LLVMGetInstructionParent(access);
+    for (LLVMValueRef at = extract; fits && at != access; at = LLVMGetPreviousInstruction(at))
+        fits = !has_side_effects(at);
+    return fits ? extract : NULL;
+}
+
+/* An index past the vector has no meaning, but must not lead out of it. */
+static LLVMValueRef move_subscript(LLVMBuilderRef builder, LLVMValueRef access,
+                                   LLVMValueRef subscript)
+{
+    bool loads = ir_opcode(access) == LLVMLoad;
+    LLVMTypeRef element = LLVMGetElementType(accessed_type(access));
+    uint64_t size = size_in_memory(module_of(access), element);
+    uint64_t room = size_in_memory(module_of(access), accessed_type(access)) / size;
+    LLVMValueRef lane =
+        ir_coerce(builder, LLVMGetOperand(subscript, loads ? 1 : 2), integer_type(builder, 32));
+    lane = LLVMBuildAnd(builder, lane, build_i32(builder, (int64_t)room - 1), "");
+    LLVMValueRef address = LLVMBuildGEP2(builder, element, address_of(access), &lane, 1, "");
+    LLVMValueRef moved = loads ? LLVMBuildLoad2(builder, element, address, "")
+                               : LLVMBuildStore(builder, LLVMGetOperand(subscript, 1), address);
+    LLVMSetAlignment(moved, 1U << __builtin_ctzll(LLVMGetAlignment(access) | size));
+    LLVMSetVolatile(moved, LLVMGetVolatile(access));
+    return moved;
+}
+
+static uint32_t lanes_used(LLVMValueRef access)
+{
+    if (ir_opcode(access) == LLVMStore)
+        return lanes_changed(access);
+    uint32_t lanes = 0;
+    FOR_USES (use, access)
+        lanes |= lanes_taken(LLVMGetUser(use), access);
+    return lanes;
+}
+
+static void narrow(LLVMValueRef access, bool marks)
 {
     bool loads = ir_opcode(access) == LLVMLoad;
     LLVMValueRef whole = loads ? LLVMConstNull(LLVMTypeOf(access)) : LLVMGetOperand(access, 0);
-    if (lanes == 0 || lanes == all_lanes(whole))
+    LLVMValueRef subscript = subscript_of(access);
+    uint32_t lanes = subscript != NULL ? 0 : lanes_used(access);
+    if (subscript == NULL && (lanes == 0 || lanes == all_lanes(whole)))
         return;
-    LLVMBuilderRef builder = ir_builder_before(access);
+    LLVMValueRef last = loads && subscript != NULL ? subscript : access;
+    LLVMBuilderRef builder = ir_builder_before(last);
     LLVMValueRef is_aligned =
-        build_alignment_mark(builder, !loads, address_of(access), LLVMGetAlignment(access));
+        marks ? build_alignment_mark(builder, !loads, address_of(access), LLVMGetAlignment(access))
+              : NULL;
     IrValues moves = {0};
+    if (subscript != NULL)
+        array_push(&moves, move_subscript(builder, access, subscript));
     while (lanes != 0) {
         unsigned first = (unsigned)__builtin_ctz(lanes);
         unsigned count = (unsigned)__builtin_ctz(~(lanes >> first));
@@ -156,36 +232,33 @@ static void narrow(LLVMValueRef access, uint32_t lanes)
     }
     LLVMDisposeBuilder(builder);
     if (loads)
-        LLVMReplaceAllUsesWith(access, whole);
-    erase_with_sources(access);
-    FOR_EACH (move, &moves)
-        guard_instruction(*move, is_aligned);
+        LLVMReplaceAllUsesWith(last, subscript != NULL ? moves.items[0] : whole);
+    erase_with_sources(last);
+    for (size_t index = 0; marks && index < moves.count; index++)
+        guard_instruction(moves.items[index], is_aligned);
     array_free(&moves);
 }
 
-static IrValues accesses_of(LLVMValueRef function, LLVMOpcode opcode)
+static void narrow_all(LLVMValueRef function, LLVMOpcode opcode, bool marks)
 {
     IrValues accesses = {0};
     FOR_BLOCKS (block, function)
         FOR_INSTRUCTIONS (instruction, block)
             if (ir_opcode(instruction) == opcode && can_narrow(instruction))
                 array_push(&accesses, instruction);
-    return accesses;
+    FOR_EACH (access, &accesses)
+        narrow(*access, marks);
+    array_free(&accesses);
 }
 
 void narrow_to_components(LLVMValueRef function)
 {
-    IrValues stores = accesses_of(function, LLVMStore);
-    FOR_EACH (store, &stores)
-        narrow(*store, lanes_changed(*store));
-    array_free(&stores);
+    narrow_all(function, LLVMStore, true);
+    narrow_all(function, LLVMLoad, true);
+}
 
-    IrValues loads = accesses_of(function, LLVMLoad);
-    FOR_EACH (load, &loads) {
-        uint32_t lanes = 0;
-        FOR_USES (use, *load)
-            lanes |= lanes_taken(LLVMGetUser(use), *load);
-        narrow(*load, lanes);
-    }
-    array_free(&loads);
+void narrow_component_stores(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module)
+        narrow_all(function, LLVMStore, false);
 }

@@ -67,6 +67,7 @@ static bool lower(LLVMValueRef *kernel, BlockNames *blocks, Text *log)
     if (blocks == NULL)
         gpu_redirect_printf(module);
     guard_division(module);
+    narrow_component_stores(module);
     *kernel = lower_samplers(*kernel);
     if (!link_builtins(module, log) || !match_calls(module, log))
         return false;

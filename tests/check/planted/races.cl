@@ -159,3 +159,20 @@ kernel void components(global float4 *out)
     barrier(CLK_LOCAL_MEM_FENCE);
     out[ID] = quad + (float4)(point.xy, PICK(0, point.z), 0);
 }
+
+// Neighbours share a vector, and each keeps to its components, also when there are no checks.
+// RUN neighbours 16 16 buffer128 buffer128 buffer64
+kernel void neighbours(global int2 *pairs, global int4 *quads, global int4 *table)
+{
+    global int2 *pair = pairs + ID / 2;
+    global int4 *quad = quads + ID / 2;
+    if (ID % 2)
+        pair->y += 100, quad->zw = -1;
+    else
+        pair->x += 200, quad->xy = -2;
+
+    local int3 triples[6];
+    triples[ID / 3][ID % PICK(2, 3)] = ID; // FAULT race object=triples size=4
+    barrier(CLK_LOCAL_MEM_FENCE);
+    table[ID / 4][ID % 4] += triples[ID % 5][ID % 2];
+}
