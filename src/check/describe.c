@@ -17,8 +17,8 @@ static void add_string(const Report *report, Text *text, const char *before, uin
 static void add_subject(const Subject *subject, Text *text)
 {
     const Watched *memory = &subject->memory;
-    text_format(text, " of %s%s %s", memory->name[0] == '\0' ? "a " : "",
-                subject_space(subject), subject->noun);
+    text_format(text, " of %s%s %s", memory->name[0] == '\0' ? "a " : "", subject_space(subject),
+                subject->noun);
     if (memory->name[0] != '\0') {
         text_add(text, " '");
         phrase_clean(text, memory->name, false);
@@ -38,8 +38,9 @@ static void add_subject(const Subject *subject, Text *text)
 static void add_access(const Report *report, const Deed *deed, Text *text)
 {
     uint32_t traits = deed_site(report, deed)->traits;
+    bool updates = (traits & CHECK_READS) && (traits & CHECK_WRITES);
     text_format(text, " %s%ss ", traits & CHECK_ATOMIC ? "atomically " : "",
-                deed_action(report, deed));
+                updates ? "update" : deed_action(report, deed));
     if (traits & CHECK_IMAGE) {
         text_add(text, "pixel (");
         phrase_pixel(deed, text);

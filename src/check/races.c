@@ -152,8 +152,10 @@ static void describe_rival(const Probe *probe, Deed *other)
         other->subject = &inspection->subjects[site->object];
     uintptr_t address = probe->shadow->start + (probe->rival_cell << probe->shadow->shift);
     other->offset = (intptr_t)(address - other->subject->memory.start);
-    other->offset &= -(int64_t)site->alignment;
-    other->size = site->size != 0 ? site->size : 1U << probe->shadow->shift;
+    bool knows_start = site->size != 0 && site->size <= site->alignment;
+    if (knows_start)
+        other->offset &= -(int64_t)site->alignment;
+    other->size = knows_start ? site->size : 1U << probe->shadow->shift;
     inspection_locate(inspection, probe->rival.group - 1, probe->rival.item, other->id);
 }
 

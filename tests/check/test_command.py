@@ -31,6 +31,7 @@ kernel void hasty(global int *data)
     data[get_local_id(0)]++;
     wait_group_events(1, &copied);
 }
+kernel void count(global int *data) { atomic_inc(data + 1); }
 """
 BAD, GOOD, RACE = "shift 8 4 buffer32", "shift 8 4 buffer40", "clash 2 2 buffer8"
 REPORT = """\
@@ -87,6 +88,10 @@ class Command(unittest.TestCase):
         done = self.launch("--check", "hasty 2 2 buffer8")
         self.assertIn("'tile', which has 8 bytes\n  no barrier lies before the async", done.stderr)
         self.assertIn("'data', which has 8 bytes\n  the asynchronous copy has not", done.stderr)
+
+    def test_an_atomic_operation_both_reads_and_writes(self):
+        self.assertIn("(0) atomically updates 4 bytes at offset 4",
+                      self.launch("--check", "count 1 1 buffer4").stderr)
 
     def test_a_fault_in_a_grandchild_counts(self):
         script = f"cd /; {LAUNCHER} {self.folder}/program.cl '' '{BAD}' 2>/dev/null; exit 0"
