@@ -6,7 +6,7 @@
 #include "abi/launch.h"
 #include "compiler/spmd/widener.h"
 
-enum { WIDEST_STEP = 4 };
+enum { WIDEST_STEP = 4, SHORT_FUNCTION = 300 };
 
 static Access access_of(const Shapes *shapes, LLVMValueRef instruction)
 {
@@ -211,9 +211,8 @@ static void store_dense(const Widener *widener, const Access *access, const LLVM
         build_store(builder, flat, span.start, access->alignment);
     } else if (blends) {
         LLVMValueRef old = build_load(builder, span.type, span.start, access->alignment);
-        /* Otherwise LLVM makes a masked store of this, and a later load stalls until that is done.
-         */
-        LLVMSetVolatile(old, widener->unit.mask_registers);
+        /* Otherwise LLVM makes a masked store of this, which is slow and stalls a later load. */
+        LLVMSetVolatile(old, can_mask(widener, access));
         build_store(builder, LLVMBuildSelect(builder, span_mask(widener, &span), flat, old, ""),
                     span.start, access->alignment);
     } else if (widener->unit.mask_registers) {
@@ -267,7 +266,10 @@ static void move_dense_if_possible(Widener *widener, const Access *access, LLVMV
     Fork fork = fork_begin(widener->builder, condition, true);
     move_dense(widener, access, parts);
     fork_else(&fork);
-    widen_scattered(widener, access, access->stores ? parts : gathered, true);
+    /* Tests of an index's bits fail in whole passes of a butterfly, which are then not rare. */
+    bool is_rare = widener->unit.mask_registers || !mask_is_full(widener) ||
+                   widener->shapes->count > SHORT_FUNCTION;
+    widen_scattered(widener, access, access->stores ? parts : gathered, is_rare);
     fork_end(&fork);
     for (unsigned part = 0; part < access->count && !access->stores; part++)
         parts[part] = fork_value(&fork, parts[part], gathered[part]);

@@ -327,6 +327,9 @@ static void widen_effect(Widener *widener, LLVMValueRef instruction)
         copy_scalar(widener, instruction);
     else if (atomic_combines(widener->shapes, instruction))
         widen_combined_atomic(widener, instruction);
+    else if (opcode == LLVMAtomicRMW && space_of(address_of(instruction)) == IR_LOCAL &&
+             !is_vector(LLVMTypeOf(instruction)))
+        widen_local_atomic(widener, instruction);
     else
         widen_each_lane(widener, instruction);
 }

@@ -223,15 +223,18 @@ void widen_scattered(Widener *widener, const Access *access, LLVMValueRef *parts
 {
     unsigned bytes = access->count * access->element_bytes;
     bool fits = (bytes == 4 || bytes == 8) && (access->count == 1 || !is_pointer(access->element));
+    /* Loads at constant distances need no addresses taken from a vector. */
+    bool is_plain =
+        mask_is_full(widener) && shape_of(widener->shapes, access->pointer).kind == SHAPE_AFFINE;
     /* A hardware scatter is small, but on some processors far slower than separate stores. */
-    bool hardware =
-        fits && (access->stores ? widener->unit.mask_registers && rare : widener->unit.gathers);
+    bool hardware = fits && !is_plain &&
+                    (access->stores ? widener->unit.mask_registers && rare : widener->unit.gathers);
     Addresses addresses = addresses_of(widener, access->pointer);
     LLVMValueRef amount = access->stores ? amount_added(access) : NULL;
     if (hardware)
         move_in_hardware(widener, access, &addresses, parts);
-    else if (!access->stores && widener->unit.gathers && bytes <= 2 && addresses.base != NULL &&
-             LLVMGetAlignment(access->instruction) >= bytes)
+    else if (!access->stores && !is_plain && widener->unit.gathers && bytes <= 2 &&
+             addresses.base != NULL && LLVMGetAlignment(access->instruction) >= bytes)
         gather_within_words(widener, access, &addresses, parts);
     else if (rare)
         move_in_a_loop(widener, access, parts);
@@ -241,4 +244,24 @@ void widen_scattered(Widener *widener, const Access *access, LLVMValueRef *parts
         store_by_hand(widener, access, &addresses, parts);
     else
         load_by_hand(widener, access, &addresses, parts);
+}
+
+void widen_local_atomic(Widener *widener, LLVMValueRef atomic)
+{
+    LLVMBuilderRef builder = widener->builder;
+    Fork fork = fork_begin(builder, build_all(builder, widener->mask), true);
+    Addresses addresses = addresses_of(widener, address_of(atomic));
+    LLVMValueRef values = vector_of(widener, LLVMGetOperand(atomic, 1), 0);
+    LLVMValueRef olds = LLVMGetPoison(LLVMTypeOf(values));
+    for (unsigned lane = 0; lane < widener->width; lane++) {
+        LLVMValueRef operands[] = {
+            pointer_at(widener, &addresses, build_get_part(builder, addresses.offsets, lane)),
+            build_get_part(builder, values, lane)};
+        olds = build_set_part(builder, olds, lane, build_copy(builder, atomic, operands));
+    }
+    fork_else(&fork);
+    widen_each_lane(widener, atomic);
+    fork_end(&fork);
+    LLVMValueRef *slot = slots_of(widener, atomic);
+    *slot = fork_value(&fork, olds, *slot);
 }

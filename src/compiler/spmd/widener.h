@@ -82,4 +82,7 @@ typedef struct Access {
 /* Loads into `parts`, or stores them. Code that is `rare` is made small rather than fast. */
 void widen_scattered(Widener *widener, const Access *access, LLVMValueRef *parts, bool rare);
 
+/* An atomicrmw that will take no lock, and so costs less than a loop over the lanes does. */
+void widen_local_atomic(Widener *widener, LLVMValueRef atomic);
+
 #endif

@@ -1,8 +1,8 @@
 /* Builds the loops that run one region for all of a tile's packets.
  *
- *     for z, for y by rows, for x by rows * width:
- *         if the whole block is inside the tile: full(x, y, z)
- *         if it is not, or that declined: partial(...) for each row of the block
+ *     for z, for y by rows, until x is at the end:
+ *         while the whole block is inside the tile and full(x, y, z) accepts it: step x
+ *         partial(...) for each row of the block at which that stopped
  */
 #include <stddef.h>
 
@@ -110,34 +110,74 @@ static void run_singly(const Tile *tile, const Region *region, Position start, P
     end_axis(&rows, end.along[1], 1);
 }
 
-static void run_block(const Tile *tile, const Region *region, Position start, const unsigned *steps)
+static LLVMValueRef end_of_block(const Tile *tile, Position start, const unsigned *steps,
+                                 unsigned order)
+{
+    return LLVMBuildNUWAdd(tile->builder, start.along[order],
+                           build_i32(tile->builder, steps[order]), "");
+}
+
+static LLVMValueRef block_fits(const Tile *tile, Position start, const unsigned *steps,
+                               unsigned order)
+{
+    if (order > 0 && steps[order] == 1)
+        return LLVMConstAllOnes(integer_type(tile->builder, 1));
+    return LLVMBuildICmp(tile->builder, LLVMIntULE, end_of_block(tile, start, steps, order),
+                         tile->extents[order], "");
+}
+
+/* Runs blocks along the lanes until one does not fit or declines, and gives the place of that. As a
+ * loop of its own, this does not share its registers with the code for the others. */
+static LLVMValueRef run_whole_blocks(const Tile *tile, const Region *region, Position start,
+                                     const unsigned *steps)
+{
+    LLVMBuilderRef builder = tile->builder;
+    LLVMValueRef fits = LLVMBuildAnd(builder, block_fits(tile, start, steps, 0),
+                                     block_fits(tile, start, steps, 1), "");
+    LLVMValueRef reached = build_variable(builder, integer_type(builder, 32), NULL);
+    LLVMBuildStore(builder, start.along[0], reached);
+    Fork any = fork_begin(builder, fits, true);
+    Loop lanes = loop_begin(builder, start.along[0]);
+    start.along[0] = lanes.index;
+    clear_signal(tile);
+    call_region(tile, region, region->full, start);
+    LLVMBasicBlockRef accepted = build_block(builder, "accepted");
+    LLVMBuildCondBr(builder, no_signal(tile), accepted, any.after);
+    LLVMPositionBuilderAtEnd(builder, accepted);
+    start.along[0] = end_of_block(tile, start, steps, 0);
+    LLVMBuildStore(builder, start.along[0], reached);
+    loop_repeat(&lanes, start.along[0], block_fits(tile, start, steps, 0));
+    fork_end(&any);
+    return LLVMBuildLoad2(builder, integer_type(builder, 32), reached, "");
+}
+
+static void run_row_of_blocks(const Tile *tile, const Region *region, Position start,
+                              const unsigned *steps)
 {
     LLVMBuilderRef builder = tile->builder;
     if (region->partial == NULL) {
+        Loop lanes = begin_axis(tile, start.along[0], tile->extents[0], steps[0]);
+        start.along[0] = lanes.index;
         call_region(tile, region, region->full, start);
+        end_axis(&lanes, tile->extents[0], steps[0]);
         return;
     }
+    Loop runs = loop_begin(builder, start.along[0]);
+    start.along[0] = runs.index;
+    start.along[0] = run_whole_blocks(tile, region, start, steps);
+    LLVMValueRef next = end_of_block(tile, start, steps, 0);
+    Fork rest = fork_begin(
+        builder, LLVMBuildICmp(builder, LLVMIntULT, start.along[0], tile->extents[0], ""), false);
     Position end = start;
-    LLVMValueRef inside = LLVMConstAllOnes(integer_type(builder, 1));
-    for (unsigned order = 0; order < 2; order++) {
-        LLVMValueRef past =
-            LLVMBuildNUWAdd(builder, start.along[order], build_i32(builder, steps[order]), "");
-        inside = LLVMBuildAnd(builder,
-                              LLVMBuildICmp(builder, LLVMIntULE, past, tile->extents[order], ""),
-                              inside, "");
-        end.along[order] = build_binary_intrinsic(builder, "llvm.umin", past, tile->extents[order]);
-    }
-    Fork whole = fork_begin(builder, inside, true);
-    clear_signal(tile);
-    call_region(tile, region, region->full, start);
-    LLVMValueRef accepted = no_signal(tile);
-    fork_end(&whole);
-
-    Fork done = fork_begin(builder,
-                           fork_value(&whole, accepted, LLVMConstNull(LLVMTypeOf(accepted))), true);
-    fork_else(&done);
-    run_singly(tile, region, start, end);
-    fork_end(&done);
+    for (unsigned order = 0; order < 2; order++)
+        end.along[order] = build_binary_intrinsic(
+            builder, "llvm.umin", end_of_block(tile, start, steps, order), tile->extents[order]);
+    if (region->rows == 1)
+        call_region(tile, region, region->partial, start);
+    else
+        run_singly(tile, region, start, end);
+    fork_end(&rest);
+    loop_repeat(&runs, next, LLVMBuildICmp(builder, LLVMIntULT, next, tile->extents[0], ""));
 }
 
 static void run_in_blocks(const Tile *tile, const Region *region, LLVMValueRef plane)
@@ -146,9 +186,7 @@ static void run_in_blocks(const Tile *tile, const Region *region, LLVMValueRef p
     unsigned steps[2] = {tile->plan->layout.width, 1};
     steps[region->row_axis] *= region->rows;
     Loop rows = begin_axis(tile, zero, tile->extents[1], steps[1]);
-    Loop lanes = begin_axis(tile, zero, tile->extents[0], steps[0]);
-    run_block(tile, region, (Position){{lanes.index, rows.index, plane}}, steps);
-    end_axis(&lanes, tile->extents[0], steps[0]);
+    run_row_of_blocks(tile, region, (Position){{zero, rows.index, plane}}, steps);
     end_axis(&rows, tile->extents[1], steps[1]);
 }
 
