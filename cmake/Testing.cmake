@@ -26,12 +26,17 @@ list(JOIN CLEAT_GPU_TESTS "|" CLEAT_GPU_TESTS)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
+# GCC's sanitizers guess where the thread-local storage of a library that dlopen has loaded lies. For
+# about one address in a hundred they are wrong, and the search for leaks then crashes.
+set(CLEAT_SANITIZER_MEND ASAN_OPTIONS=path_list_append:intercept_tls_get_addr=0)
+
 # With the variables of cleat_test.
 function(cleat_add_test name)
     add_test(NAME ${name} COMMAND ${test_COMMAND})
     set_tests_properties(${name} PROPERTIES
         ENVIRONMENT "${test_ENVIRONMENT}"
-        ENVIRONMENT_MODIFICATION "OCL_ICD_FILENAMES=unset:;OPENCL_LAYERS=unset:"
+        ENVIRONMENT_MODIFICATION
+            "OCL_ICD_FILENAMES=unset:;OPENCL_LAYERS=unset:;${CLEAT_SANITIZER_MEND}"
         FIXTURES_REQUIRED ${folder}
         LABELS "${test_LABELS}"
         SKIP_RETURN_CODE 77

@@ -1,8 +1,6 @@
 add_library(cuda_stand_in SHARED stand_in.c stand_in_streams.c)
 set_target_properties(cuda_stand_in PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
     C_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/stand-in)
-# LeakSanitizer misreads the dynamic thread-local storage of a library that dlopen has loaded.
-target_compile_options(cuda_stand_in PRIVATE -ftls-model=initial-exec)
 set(stand_in LD_LIBRARY_PATH=$<TARGET_FILE_DIR:cuda_stand_in> CUDA_VISIBLE_DEVICES=0,1)
 
 add_library(cuda_rig STATIC rig.c)
