@@ -2,7 +2,10 @@
  *
  * A thread that sleeps on an event wakes a tenth of a millisecond or more after it. So a wait polls
  * when its end is likely: at first, and around the time that the channel's last long wait took, as
- * applications repeat themselves. Between those it naps, and after them it sleeps on the event. */
+ * applications repeat themselves. Between those it naps, and after them it sleeps on the event.
+ *
+ * A nap may last a millisecond more than was asked, as in a sandbox. Naps leave room for that:
+ * else the wait would end late, the next would expect as much, and so all would be late. */
 #include <sched.h>
 
 #include "core/waiting.h"
@@ -16,7 +19,17 @@ enum {
     LONGEST_EXPECTED = 50 * MILLISECOND, /* beside more, waking costs nothing */
     SPREAD = 32,                         /* a repeated wait differs by this part */
     NAP_SHARE = 8,
+    MOST_OVERSLEEP = 1500 * MICROSECOND, /* which bounds the polling that makes up for it */
+    OVERSLEEP_MEMORY = 32,               /* each long wait forgets this part */
 };
+
+/* By how much naps have lately been too long. Threads that race lose only a sample. */
+static _Atomic uint64_t oversleep;
+
+static uint64_t smaller(uint64_t left, uint64_t right)
+{
+    return left < right ? left : right;
+}
 
 static CudaResult query(const Channel *channel, CudaEvent event)
 {
@@ -41,11 +54,18 @@ static CudaResult poll_until(const Channel *channel, CudaEvent event, uint64_t e
 static CudaResult nap_until(const Channel *channel, CudaEvent event, uint64_t start, uint64_t end)
 {
     CudaResult result = CUDA_NOT_READY;
-    for (uint64_t now = clock_now(); result == CUDA_NOT_READY && now < end; now = clock_now()) {
-        uint64_t nap = (now - start) / NAP_SHARE;
-        sleep_for((uint32_t)(nap < end - now ? nap : end - now));
+    uint64_t excess = atomic_load_explicit(&oversleep, memory_order_relaxed);
+    excess -= excess / OVERSLEEP_MEMORY;
+    for (uint64_t now = clock_now(); result == CUDA_NOT_READY && now + excess < end;
+         now = clock_now()) {
+        uint64_t nap = smaller((now - start) / NAP_SHARE, end - excess - now);
+        sleep_for((uint32_t)nap);
+        uint64_t slept = clock_now() - now;
+        if (slept > nap + excess)
+            excess = smaller(slept - nap, MOST_OVERSLEEP);
         result = query(channel, event);
     }
+    atomic_store_explicit(&oversleep, excess, memory_order_relaxed);
     return result;
 }
 
