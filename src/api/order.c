@@ -69,6 +69,11 @@ cl_int order_find_room(const Order *order, Event *event)
     if (event == NULL || device->remote == NULL)
         return CL_SUCCESS;
     DeviceStatus status = command_prepare_memory(&event->command, device);
+    /* Commands in flight may be all that holds objects that the application has released. */
+    if (status.code == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+        scheduler_await_flights(device);
+        status = command_prepare_memory(&event->command, device);
+    }
     if (status.code == CL_SUCCESS)
         return CL_SUCCESS;
     object_release(event);

@@ -352,6 +352,21 @@ void scheduler_finish(Queue *queue)
     }
 }
 
+void scheduler_await_flights(const Device *device)
+{
+    EventArray events = {0};
+    lock_take(LOCK_GRAPH);
+    streams_list_newest(device, &events);
+    lock_drop(LOCK_GRAPH);
+    FOR_EACH (event, &events) {
+        Queue *queue = (*event)->queue;
+        await(*event, false);
+        object_release(*event);
+        object_release(queue);
+    }
+    array_free(&events);
+}
+
 static void serve_as_worker(void)
 {
     run_ready(&(Wish){.is_for_any = true});

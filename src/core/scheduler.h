@@ -24,6 +24,9 @@ cl_int scheduler_wait(Event *event);
 /* Waits for the commands that the queue has so far. */
 void scheduler_finish(Queue *queue);
 
+/* Waits for the commands that a remote device has been issued, which need nothing more to end. */
+void scheduler_await_flights(const Device *device);
+
 /* For a status that the application polls: sees to it that the event moves on. */
 void scheduler_nudge(Event *event);
 

@@ -164,6 +164,44 @@ void stream_land(Stream *stream, const Event *goal, bool is_eager)
     land_up_to(stream, status.code < 0 ? stream->issued : number, status);
 }
 
+bool stream_ends_lap(const Stream *stream)
+{
+    uint64_t landed = stream->landed;
+    uint64_t issued = stream->issued;
+    return issued % LAP == 0 && issued - landed > LAP &&
+           issued - landed <= (uint64_t)MOST_LAPS_BEHIND * LAP;
+}
+
+void stream_land_earlier_laps(Stream *stream)
+{
+    const Event *goal = NULL;
+    for (const Event *event = stream->first;
+         event != NULL && event->flight_number + LAP <= stream->issued;
+         event = event->next_in_flight)
+        goal = event->ticket != NULL ? event : goal;
+    if (goal == NULL)
+        return;
+    uint64_t number = goal->flight_number;
+    Ticket *ticket = object_retain(goal->ticket);
+    lock_drop(LOCK_GRAPH);
+    bool has_passed = stream->hooks->has_passed(stream->channel, ticket);
+    object_release(ticket);
+    lock_take(LOCK_GRAPH);
+    if (has_passed)
+        land_up_to(stream, number, DEVICE_FINE);
+}
+
+void streams_list_newest(const Device *device, EventArray *events)
+{
+    for (const Stream *stream = streams; stream != NULL; stream = stream->next) {
+        Event *event = stream->newest;
+        if (event != NULL && event->queue->device == device && array_try_push(events, event)) {
+            object_retain(event);
+            object_retain(event->queue);
+        }
+    }
+}
+
 void streams_recover_after_fork(void)
 {
     for (Stream *stream = streams; stream != NULL; stream = stream->next) {

@@ -8,6 +8,7 @@
 
 #include <semaphore.h>
 
+#include "base/array.h"
 #include "core/event.h"
 
 /* Commands are numbered from 1 as they are issued. */
@@ -52,6 +53,16 @@ Event *stream_goal_for(const Event *event);
 
 /* Waits for the device to pass `goal`, without the lock, and lands the commands up to there. */
 void stream_land(Stream *stream, const Event *goal, bool is_eager);
+
+/* In a burst, every so many commands make a lap, whose last has a ticket. This lands all laps but
+ * the latest, if the device has passed them. It drops the lock meanwhile, but does not wait. */
+void stream_land_earlier_laps(Stream *stream);
+
+typedef ARRAY_OF(Event *) EventArray;
+
+/* Adds the newest command in flight of each of the device's streams, and retains it and its queue.
+ */
+void streams_list_newest(const Device *device, EventArray *events);
 
 /* Fails what is in flight, which a forked child will never see land. */
 void streams_recover_after_fork(void);

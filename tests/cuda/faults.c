@@ -32,6 +32,30 @@ static void full_memory_is_refused_until_some_is_freed(void **state)
     clReleaseMemObject(buffers[2]);
 }
 
+static void released_buffers_make_room_though_nothing_waits(void **state)
+{
+    (void)state;
+    cl_ulong size = 0;
+    assert_ok(
+        clGetDeviceInfo(fixture.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof size, &size, NULL));
+    cl_command_queue queues[] = {fixture.queue, rig.queues[0]};
+    cl_mem words = make_buffer(8 * sizeof(cl_uint), NULL);
+    assert_ok(touch(words, 0));
+    for (cl_uint round = 0; round < 8; round++) {
+        cl_command_queue queue = queues[round / 2 % 2];
+        cl_mem buffer = clCreateBuffer(fixture.context, 0, size, NULL, NULL);
+        assert_ok(clEnqueueFillBuffer(queue, buffer, &round, sizeof round, 0, sizeof round, 0, NULL,
+                                      NULL));
+        assert_ok(clEnqueueCopyBuffer(queue, buffer, words, 0, round * sizeof round, sizeof round,
+                                      0, NULL, NULL));
+        clReleaseMemObject(buffer);
+    }
+    assert_ok(clFinish(rig.queues[0]));
+    for (cl_uint round = 0; round < 8; round++)
+        assert_words(fixture.queue, words, round, 1, round);
+    clReleaseMemObject(words);
+}
+
 static void bad_inline_ptx_is_refused_with_the_drivers_words(void **state)
 {
     (void)state;
@@ -119,6 +143,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(full_memory_is_refused_until_some_is_freed),
+        cmocka_unit_test(released_buffers_make_room_though_nothing_waits),
         cmocka_unit_test(bad_inline_ptx_is_refused_with_the_drivers_words),
         cmocka_unit_test(a_forked_child_keeps_the_cpu_device),
         cmocka_unit_test(a_faulting_kernel_fails_what_follows),
