@@ -63,6 +63,20 @@ bool command_is_slight(const Command *command)
            (command->kind == COMMAND_FILL && extent_bytes(&command->fill.extent) <= SLIGHT_BYTES);
 }
 
+bool command_holds_last(const Command *command)
+{
+    for (size_t index = 0; index < command->held_count; index++) {
+        size_t others = object_references(command->held[index]);
+        if (others > command->held_count)
+            continue;
+        for (size_t each = 0; each < command->held_count; each++)
+            others -= command->held[each] == command->held[index];
+        if (others == 0)
+            return true;
+    }
+    return false;
+}
+
 cl_int command_execute(Command *command, Context *context, Device *device)
 {
     DeviceStatus claim =

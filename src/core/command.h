@@ -102,6 +102,9 @@ void command_set_fill(Command *command, const Fill *fill);
 /* Whether it is sure to take less time than handing it to another thread would. */
 bool command_is_slight(const Command *command);
 
+/* Whether clearing it would destroy an object, as things stand. */
+bool command_holds_last(const Command *command);
+
 /* Whether a device carries it out, and not the host. */
 static inline bool command_is_for_device(const Command *command)
 {

@@ -57,6 +57,9 @@ struct RemoteHooks {
      * processor time to end sooner. */
     DeviceStatus (*wait)(Channel *channel, Ticket *ticket, bool is_eager);
 
+    /* Asks, without waiting. False also for a device that has failed. */
+    bool (*has_passed)(Channel *channel, Ticket *ticket);
+
     /* For timed tickets that have ended, in the order of their issue: by clock_now. */
     void (*read_times)(Channel *channel, Ticket *ticket, uint64_t *start, uint64_t *end);
 };

@@ -24,6 +24,7 @@ typedef struct Wish {
     const Event *target;
     bool is_for_earlier;  /* those before the target in its queue, too */
     const Stream *stream; /* any of its commands that has landed */
+    bool is_for_quiet;    /* but of those, only the ones that call nothing of the application's */
 } Wish;
 
 /* A command that a thread has taken. */
@@ -33,10 +34,16 @@ typedef struct Turn {
     Callback *due;
 } Turn;
 
+static bool is_quiet(const Event *event)
+{
+    return event->callbacks == NULL && event->cause == NULL && !command_holds_last(&event->command);
+}
+
 static bool wishes_for(const Wish *wish, const Event *event)
 {
     return wish->is_for_any || event == wish->target ||
-           (event->flight_number != 0 && event->queue->stream == wish->stream) ||
+           (event->flight_number != 0 && event->queue->stream == wish->stream &&
+            (!wish->is_for_quiet || is_quiet(event))) ||
            (wish->is_for_earlier && event->queue == wish->target->queue &&
             event->sequence < wish->target->sequence);
 }
@@ -209,6 +216,15 @@ static bool is_brief(const Event *event)
                               : command_is_slight(&event->command);
 }
 
+/* The watcher would do this too, but would contend for the lock with the thread that enqueues. */
+static void keep_up_with_burst(Stream *stream)
+{
+    Wish wish = {.stream = stream, .is_for_quiet = true};
+    lock_take(LOCK_GRAPH);
+    stream_land_earlier_laps(stream);
+    run_turns(leave_with_turn(&wish), &wish);
+}
+
 bool scheduler_submit(Event *event, WaitList waits, bool will_wait)
 {
     Queue *queue = event->queue;
@@ -232,6 +248,8 @@ bool scheduler_submit(Event *event, WaitList waits, bool will_wait)
 
     scheduler_flush();
     run_turns(turn, &(Wish){.stream = will_wait ? queue->stream : NULL});
+    if (queue->stream != NULL && stream_ends_lap(queue->stream))
+        keep_up_with_burst(queue->stream);
     if (has_backlog)
         throttle(queue);
     return is_added;

@@ -1,6 +1,6 @@
-/* Issues commands and lands them. Only those whose events the application has get a ticket, as a
- * ticket costs half as much as a launch, and a wait for any other is a wait for the whole stream.
- */
+/* Issues commands and lands them. A ticket costs half as much as a launch. So only commands whose
+ * events the application has get one, and in a burst the last of each lap. A wait for any other is
+ * a wait for the next that has one, or for the whole stream. */
 #include "core/stream.h"
 
 #include "core/claims.h"
@@ -8,6 +8,9 @@
 #include "core/lock.h"
 #include "core/refuse.h"
 #include "core/watcher.h"
+
+/* A device that is further behind sets the pace itself, and is left to the watcher. */
+enum { LAP = 128, MOST_LAPS_BEHIND = 8 };
 
 /* Under LOCK_GRAPH. */
 static Stream *streams;
@@ -78,14 +81,21 @@ static void land_up_to(Stream *stream, uint64_t number, DeviceStatus status)
     }
 }
 
+static bool will_end_lap(const Stream *stream)
+{
+    uint64_t number = stream->issued + 1;
+    return number % LAP == 0 && number - stream->landed >= LAP;
+}
+
 static DeviceStatus hand_over(Stream *stream, Event *event)
 {
     TicketKind kind = event->is_profiled ? TICKET_TIMED : TICKET_PLAIN;
     DeviceStatus status = command_claim_memory(&event->command, event->queue->device);
     if (status.code != CL_SUCCESS)
         return status;
-    return stream->hooks->issue(stream->channel, &event->command,
-                                event->anchor != NULL ? kind : TICKET_NONE, &event->ticket);
+    if (event->anchor == NULL && !will_end_lap(stream))
+        kind = TICKET_NONE;
+    return stream->hooks->issue(stream->channel, &event->command, kind, &event->ticket);
 }
 
 void stream_issue(Event *event, bool has_work)

@@ -45,6 +45,9 @@ void stream_issue(Event *event, bool has_work);
 /* Its second turn, with no lock held. */
 void stream_conclude(Event *event);
 
+/* Whether the thread that has just issued a command should call stream_land_earlier_laps. */
+bool stream_ends_lap(const Stream *stream);
+
 /* The rest need LOCK_GRAPH. This has an event completed promptly, though no thread waits for it. */
 void stream_hurry(Event *event);
 

@@ -176,6 +176,15 @@ DeviceStatus cuda_wait(Channel *channel, Ticket *ticket, bool is_eager)
     return gpu_status(gpu, result);
 }
 
+bool cuda_has_passed(Channel *channel, Ticket *ticket)
+{
+    if (gpu_enter(channel->gpu) != CUDA_OK)
+        return false;
+    bool has_passed = cuda.query_event(((GpuTicket *)ticket)->end) == CUDA_OK;
+    gpu_leave();
+    return has_passed;
+}
+
 void cuda_read_times(Channel *channel, Ticket *ticket, uint64_t *start, uint64_t *end)
 {
     if (gpu_enter(channel->gpu) != CUDA_OK) {

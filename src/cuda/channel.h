@@ -40,6 +40,7 @@ void cuda_close_channel(Channel *channel);
 bool cuda_is_brief(Device *device, const Command *command);
 DeviceStatus cuda_issue(Channel *channel, const Command *command, TicketKind kind, Ticket **ticket);
 DeviceStatus cuda_wait(Channel *channel, Ticket *ticket, bool is_eager);
+bool cuda_has_passed(Channel *channel, Ticket *ticket);
 void cuda_read_times(Channel *channel, Ticket *ticket, uint64_t *start, uint64_t *end);
 
 #endif

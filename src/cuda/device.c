@@ -61,6 +61,7 @@ static const RemoteHooks remote_hooks = {
     .is_brief = cuda_is_brief,
     .issue = cuda_issue,
     .wait = cuda_wait,
+    .has_passed = cuda_has_passed,
     .read_times = cuda_read_times,
 };
 

@@ -78,6 +78,38 @@ static void commands_complete_though_nothing_waits(void **state)
     await_count(&counter, 2);
 }
 
+static _Thread_local bool is_enqueuing;
+
+static void count_buffer_elsewhere(cl_mem buffer, void *counters)
+{
+    (void)buffer;
+    atomic_fetch_add((atomic_int *)counters + 1, is_enqueuing);
+    atomic_fetch_add((atomic_int *)counters, 1);
+}
+
+/* The thread may hold a lock that a callback takes. */
+static void a_burst_calls_nothing_back_on_the_thread_that_enqueues(void **state)
+{
+    (void)state;
+    enum { LAUNCHES = 3000, BUFFERS = 10 };
+    static atomic_int counters[2];
+    cl_mem sum = make_buffer(64, NULL);
+    for (int round = 0; round < BUFFERS; round++) {
+        cl_mem brief = clCreateBuffer(fixture.context, 0, 64, NULL, NULL);
+        assert_ok(clSetMemObjectDestructorCallback(brief, count_buffer_elsewhere, counters));
+        assert_ok(clEnqueueCopyBuffer(rig.queues[0], sum, brief, 0, 0, 64, 0, NULL, NULL));
+        clReleaseMemObject(brief);
+        is_enqueuing = true;
+        for (int launch = 0; launch < LAUNCHES / BUFFERS; launch++)
+            enqueue_add(rig.queues[0], sum, 16, 1, NULL, NULL);
+        is_enqueuing = false;
+    }
+    await_count(counters, BUFFERS);
+    assert_int_equal(counters[1], 0);
+    assert_words(rig.queues[0], sum, 0, 16, LAUNCHES);
+    clReleaseMemObject(sum);
+}
+
 static void a_user_event_holds_back_the_stream(void **state)
 {
     (void)state;
@@ -174,6 +206,7 @@ int main(void)
         cmocka_unit_test(the_gpu_is_the_default_and_answers_nvidias_queries),
         cmocka_unit_test(every_work_item_runs_once),
         cmocka_unit_test(commands_complete_though_nothing_waits),
+        cmocka_unit_test(a_burst_calls_nothing_back_on_the_thread_that_enqueues),
         cmocka_unit_test(a_user_event_holds_back_the_stream),
         cmocka_unit_test(a_failed_user_event_spares_what_is_in_flight),
         cmocka_unit_test(threads_share_an_unordered_queue),
