@@ -197,7 +197,6 @@ static LLVMValueRef lower(const GpuJob *job, LLVMValueRef entry)
     entry = pass_structures_in_place(entry);
     describe_entry(job, entry);
     module_move_allocas(module);
-    amdgpu_lower_primitives(job, module);
 
     /* Before gfx9, denormals would cost most of the speed of single precision. */
     bool flushes =
@@ -273,6 +272,7 @@ const GpuBackEnd amdgpu_back_end = {
     .loads_objects = true,
     .adapt_builtins = adapt_builtins,
     .read_register = read_register,
+    .primitives = &amdgpu_primitives,
     .lower = lower,
     .finish = finish,
     .check = check,

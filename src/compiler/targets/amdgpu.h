@@ -18,7 +18,7 @@ LLVMValueRef amdgpu_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef t
 
 /* amdgpu_primitives.c */
 void amdgpu_substitute_builtins(LLVMModuleRef module);
-void amdgpu_lower_primitives(const GpuJob *job, LLVMModuleRef module);
+extern const GpuPrimitives amdgpu_primitives;
 
 /* amdgpu_report.c */
 void amdgpu_report(const GpuJob *job, const char *assembly, Text *report);

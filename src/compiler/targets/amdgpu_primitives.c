@@ -37,15 +37,8 @@ void amdgpu_substitute_builtins(LLVMModuleRef module)
     }
 }
 
-/* One call of a primitive, with a builder before it. */
-typedef struct Site {
-    const GpuJob *job;
-    LLVMBuilderRef builder;
-    LLVMValueRef call;
-} Site;
-
 /* The lane of the wavefront at which the work-item's sub-group starts. */
-static LLVMValueRef first_lane(const Site *site)
+static LLVMValueRef first_lane(const GpuSite *site)
 {
     LLVMBuilderRef builder = site->builder;
     LLVMValueRef all = build_i32(builder, -1);
@@ -57,7 +50,7 @@ static LLVMValueRef first_lane(const Site *site)
     return LLVMBuildAnd(builder, lane, build_i32(builder, AMDGPU_SUB_GROUP_WIDTH), "");
 }
 
-static LLVMValueRef ballot(const Site *site)
+static LLVMValueRef ballot(const GpuSite *site)
 {
     LLVMBuilderRef builder = site->builder;
     LLVMTypeRef mask = integer_type(builder, amdgpu_wavefront_size(site->job));
@@ -68,7 +61,7 @@ static LLVMValueRef ballot(const Site *site)
 }
 
 /* Before gfx8 a lane can be read only by a number that all lanes share, so each is read in turn. */
-static LLVMValueRef read_each_lane(const Site *site, LLVMValueRef value, LLVMValueRef wanted)
+static LLVMValueRef read_each_lane(const GpuSite *site, LLVMValueRef value, LLVMValueRef wanted)
 {
     LLVMBuilderRef builder = site->builder;
     LLVMValueRef result = value;
@@ -81,7 +74,7 @@ static LLVMValueRef read_each_lane(const Site *site, LLVMValueRef value, LLVMVal
     return result;
 }
 
-static LLVMValueRef shuffle(const Site *site)
+static LLVMValueRef shuffle(const GpuSite *site)
 {
     LLVMBuilderRef builder = site->builder;
     LLVMValueRef value = LLVMGetOperand(site->call, 0);
@@ -95,7 +88,7 @@ static LLVMValueRef shuffle(const Site *site)
 }
 
 /* The instruction alone orders no memory. */
-static LLVMValueRef meet(const Site *site, const char *intrinsic, const char *scope_name)
+static LLVMValueRef meet(const GpuSite *site, const char *intrinsic, const char *scope_name)
 {
     LLVMBuilderRef builder = site->builder;
     unsigned scope =
@@ -106,35 +99,35 @@ static LLVMValueRef meet(const Site *site, const char *intrinsic, const char *sc
     return meeting;
 }
 
-static LLVMValueRef barrier(const Site *site)
+static LLVMValueRef barrier(const GpuSite *site)
 {
     return meet(site, "amdgcn.s.barrier", "workgroup");
 }
 
-static LLVMValueRef sub_group_barrier(const Site *site)
+static LLVMValueRef sub_group_barrier(const GpuSite *site)
 {
     return meet(site, "amdgcn.wave.barrier", "wavefront");
 }
 
-static LLVMValueRef test_space(const Site *site, const char *intrinsic)
+static LLVMValueRef test_space(const GpuSite *site, const char *intrinsic)
 {
     LLVMValueRef pointer = LLVMGetOperand(site->call, 0);
     return LLVMBuildZExt(site->builder, amdgpu_call(site->builder, intrinsic, NULL, &pointer),
                          LLVMTypeOf(site->call), "");
 }
 
-static LLVMValueRef is_local(const Site *site)
+static LLVMValueRef is_local(const GpuSite *site)
 {
     return test_space(site, "amdgcn.is.shared");
 }
 
-static LLVMValueRef is_private(const Site *site)
+static LLVMValueRef is_private(const GpuSite *site)
 {
     return test_space(site, "amdgcn.is.private");
 }
 
 /* The instruction takes denormals for 0, so those are scaled up first. */
-static LLVMValueRef reciprocal_root(const Site *site)
+static LLVMValueRef reciprocal_root(const GpuSite *site)
 {
     LLVMBuilderRef builder = site->builder;
     LLVMValueRef x = LLVMGetOperand(site->call, 0);
@@ -149,24 +142,12 @@ static LLVMValueRef reciprocal_root(const Site *site)
                          "");
 }
 
-void amdgpu_lower_primitives(const GpuJob *job, LLVMModuleRef module)
-{
-    static const struct {
-        const char *name;
-        LLVMValueRef (*lower)(const Site *site);
-    } primitives[] = {
-        {PRIMITIVE_BARRIER, barrier},       {PRIMITIVE_SUB_GROUP_BARRIER, sub_group_barrier},
-        {PRIMITIVE_BALLOT, ballot},         {PRIMITIVE_SHUFFLE, shuffle},
-        {"__cleat_is_local", is_local},     {PRIMITIVE_IS_PRIVATE, is_private},
-        {PRIMITIVE_RSQRT, reciprocal_root},
-    };
-    for (size_t row = 0; row < COUNT_OF(primitives); row++) {
-        IrValues calls = ir_calls_of(LLVMGetNamedFunction(module, primitives[row].name));
-        FOR_EACH (call, &calls) {
-            Site site = {job, ir_builder_before(*call), *call};
-            ir_replace(*call, primitives[row].lower(&site));
-            LLVMDisposeBuilder(site.builder);
-        }
-        array_free(&calls);
-    }
-}
+const GpuPrimitives amdgpu_primitives = {
+    .barrier = barrier,
+    .sub_group_barrier = sub_group_barrier,
+    .ballot = ballot,
+    .shuffle = shuffle,
+    .is_local = is_local,
+    .is_private = is_private,
+    .reciprocal_root = reciprocal_root,
+};

@@ -9,6 +9,7 @@
 #include "compiler/bridge/spaces.h"
 #include "compiler/bridge/unroll.h"
 #include "compiler/spmd/item.h"
+#include "compiler/spmd/query.h"
 #include "compiler/targets/amdgpu.h"
 #include "compiler/targets/emit.h"
 #include "compiler/targets/gpu_passes.h"
@@ -58,6 +59,31 @@ static LLVMValueRef retarget(const GpuJob *job, const GpuBackEnd *back_end,
     LLVMValueRef kernel = LLVMGetNamedFunction(module, name);
     free(name);
     return kernel;
+}
+
+static void lower_primitives(const GpuJob *job, LLVMModuleRef module, const GpuPrimitives *own)
+{
+    const struct {
+        const char *name;
+        GpuLowering *lower;
+    } rows[] = {
+        {PRIMITIVE_BARRIER, own->barrier},
+        {PRIMITIVE_SUB_GROUP_BARRIER, own->sub_group_barrier},
+        {PRIMITIVE_BALLOT, own->ballot},
+        {PRIMITIVE_SHUFFLE, own->shuffle},
+        {"__cleat_is_local", own->is_local},
+        {PRIMITIVE_IS_PRIVATE, own->is_private},
+        {PRIMITIVE_RSQRT, own->reciprocal_root},
+    };
+    for (size_t row = 0; row < COUNT_OF(rows); row++) {
+        IrValues calls = ir_calls_of(LLVMGetNamedFunction(module, rows[row].name));
+        FOR_EACH (call, &calls) {
+            GpuSite site = {job, ir_builder_before(*call), *call};
+            ir_replace(*call, rows[row].lower(&site));
+            LLVMDisposeBuilder(site.builder);
+        }
+        array_free(&calls);
+    }
 }
 
 static void optimize(const GpuJob *job, LLVMModuleRef module, LLVMTargetMachineRef machine)
@@ -140,6 +166,7 @@ bool gpu_compile(const GpuJob *job, Text *code, Text *report, Text *log)
     if (report != NULL)
         write_report(job, ir_name(kernel), dynamic_bytes, report);
     LLVMValueRef entry = build_gpu_entry(kernel, back_end, &job->variant, dynamic_bytes);
+    lower_primitives(job, module, back_end->primitives);
     entry = back_end->lower(job, entry);
 
     bool made = ir_verify(module, log);

@@ -18,6 +18,27 @@ typedef struct GpuJob {
 /* What the hardware knows of a work-item's place in a launch. */
 typedef enum GpuRegister { GPU_LOCAL_ID, GPU_LOCAL_SIZE, GPU_GROUP_ID } GpuRegister;
 
+/* One call of a primitive, with a builder before it. */
+typedef struct GpuSite {
+    const GpuJob *job;
+    LLVMBuilderRef builder;
+    LLVMValueRef call;
+} GpuSite;
+
+/* Builds what takes the call's place. */
+typedef LLVMValueRef GpuLowering(const GpuSite *site);
+
+/* The primitives that each maker's hardware does in its own way. */
+typedef struct GpuPrimitives {
+    GpuLowering *barrier;
+    GpuLowering *sub_group_barrier;
+    GpuLowering *ballot;
+    GpuLowering *shuffle;
+    GpuLowering *is_local;
+    GpuLowering *is_private;
+    GpuLowering *reciprocal_root;
+} GpuPrimitives;
+
 typedef struct GpuBackEnd {
     /* NULL, with the cause in `log`, if it does not know the target. */
     LLVMTargetMachineRef (*create_machine)(const GpuJob *job, Text *log);
@@ -34,8 +55,9 @@ typedef struct GpuBackEnd {
     /* An i32. */
     LLVMValueRef (*read_register)(LLVMBuilderRef builder, GpuRegister which, unsigned axis);
 
-    /* Lowers the primitives that do not depend on the launch, and makes `entry` a kernel. Returns
-     * it, or what takes its place. */
+    const GpuPrimitives *primitives;
+
+    /* Makes `entry` a kernel. Returns it, or what takes its place. */
     LLVMValueRef (*lower)(const GpuJob *job, LLVMValueRef entry);
 
     /* After optimizing. */

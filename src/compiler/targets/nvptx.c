@@ -153,7 +153,6 @@ static LLVMValueRef lower(const GpuJob *job, LLVMValueRef entry)
     LLVMModuleRef module = LLVMGetGlobalParent(entry);
     LLVMSetFunctionCallConv(entry, LLVMPTXKernelCallConv);
     bound_registers(job, entry);
-    nvptx_lower_primitives(module);
     FOR_FUNCTIONS (function, module) {
         if (!LLVMIsDeclaration(function) && (job->flags & BUILD_DENORMS_ARE_ZERO))
             LLVMAddTargetDependentFunctionAttr(function, "denormal-fp-math-f32",
@@ -191,8 +190,10 @@ const GpuBackEnd nvptx_back_end = {
     .skipped_passes = skipped_passes,
     .adapt_builtins = adapt_builtins,
     .read_register = read_register,
+    .primitives = &nvptx_primitives,
     .lower = lower,
     .finish = finish,
     .write_heading = write_heading,
     .mend_assembly = nvptx_mend_stores,
+    .report = nvptx_report,
 };

@@ -11,12 +11,15 @@ void nvptx_substitute_builtins(const GpuJob *job, LLVMModuleRef module);
 void nvptx_quicken_arithmetic(const GpuJob *job, LLVMModuleRef module);
 
 /* nvptx_warp.c */
+extern const GpuPrimitives nvptx_primitives;
 void nvptx_gather_whole_warps(const GpuJob *job, LLVMModuleRef module);
-void nvptx_lower_primitives(LLVMModuleRef module);
 void nvptx_scope_atomics(LLVMModuleRef module);
 
 /* nvptx_prefetch.c */
 void nvptx_prefetch_streams(LLVMValueRef entry);
+
+/* nvptx_report.c */
+void nvptx_report(const GpuJob *job, const char *assembly, Text *report);
 
 /* nvptx_mend.c */
 void nvptx_mend_instructions(LLVMModuleRef module);

@@ -98,68 +98,59 @@ void nvptx_gather_whole_warps(const GpuJob *job, LLVMModuleRef module)
     array_free(&uniform);
 }
 
-static LLVMValueRef ballot(LLVMBuilderRef builder, LLVMValueRef call)
+static LLVMValueRef ballot(const GpuSite *site)
 {
-    return ballot_among(builder, call, nvvm_call(builder, "activemask", NULL));
+    return ballot_among(site->builder, site->call, nvvm_call(site->builder, "activemask", NULL));
 }
 
-static LLVMValueRef shuffle(LLVMBuilderRef builder, LLVMValueRef call)
+static LLVMValueRef shuffle(const GpuSite *site)
 {
-    return shuffle_among(builder, call, nvvm_call(builder, "activemask", NULL));
+    return shuffle_among(site->builder, site->call, nvvm_call(site->builder, "activemask", NULL));
 }
 
-static LLVMValueRef barrier(LLVMBuilderRef builder, LLVMValueRef call)
+static LLVMValueRef barrier(const GpuSite *site)
 {
-    return nvvm_call(builder, "barrier.cta.sync.aligned.all", (LLVMValueRef[]){word(call, 0)});
+    return nvvm_call(site->builder, "barrier.cta.sync.aligned.all",
+                     (LLVMValueRef[]){word(site->call, 0)});
 }
 
-static LLVMValueRef sub_group_barrier(LLVMBuilderRef builder, LLVMValueRef call)
+static LLVMValueRef sub_group_barrier(const GpuSite *site)
 {
-    return nvvm_call(builder, "bar.warp.sync", (LLVMValueRef[]){word(call, -1)});
+    return nvvm_call(site->builder, "bar.warp.sync", (LLVMValueRef[]){word(site->call, -1)});
 }
 
-static LLVMValueRef test_space(LLVMBuilderRef builder, LLVMValueRef call, const char *intrinsic)
+static LLVMValueRef test_space(const GpuSite *site, const char *intrinsic)
 {
-    LLVMValueRef pointer = LLVMGetOperand(call, 0);
-    return LLVMBuildZExt(builder, nvvm_call(builder, intrinsic, &pointer), LLVMTypeOf(call), "");
+    LLVMValueRef pointer = LLVMGetOperand(site->call, 0);
+    return LLVMBuildZExt(site->builder, nvvm_call(site->builder, intrinsic, &pointer),
+                         LLVMTypeOf(site->call), "");
 }
 
-static LLVMValueRef is_local(LLVMBuilderRef builder, LLVMValueRef call)
+static LLVMValueRef is_local(const GpuSite *site)
 {
-    return test_space(builder, call, "isspacep.shared");
+    return test_space(site, "isspacep.shared");
 }
 
-static LLVMValueRef is_private(LLVMBuilderRef builder, LLVMValueRef call)
+static LLVMValueRef is_private(const GpuSite *site)
 {
-    return test_space(builder, call, "isspacep.local");
+    return test_space(site, "isspacep.local");
 }
 
-static LLVMValueRef reciprocal_root(LLVMBuilderRef builder, LLVMValueRef call)
+static LLVMValueRef reciprocal_root(const GpuSite *site)
 {
-    return nvvm_call(builder, "rsqrt.approx.f", (LLVMValueRef[]){LLVMGetOperand(call, 0)});
+    return nvvm_call(site->builder, "rsqrt.approx.f",
+                     (LLVMValueRef[]){LLVMGetOperand(site->call, 0)});
 }
 
-void nvptx_lower_primitives(LLVMModuleRef module)
-{
-    static const struct {
-        const char *name;
-        LLVMValueRef (*lower)(LLVMBuilderRef builder, LLVMValueRef call);
-    } primitives[] = {
-        {PRIMITIVE_BARRIER, barrier},       {PRIMITIVE_SUB_GROUP_BARRIER, sub_group_barrier},
-        {PRIMITIVE_BALLOT, ballot},         {PRIMITIVE_SHUFFLE, shuffle},
-        {"__cleat_is_local", is_local},     {PRIMITIVE_IS_PRIVATE, is_private},
-        {PRIMITIVE_RSQRT, reciprocal_root},
-    };
-    for (size_t row = 0; row < COUNT_OF(primitives); row++) {
-        IrValues calls = ir_calls_of(LLVMGetNamedFunction(module, primitives[row].name));
-        FOR_EACH (call, &calls) {
-            LLVMBuilderRef builder = ir_builder_before(*call);
-            ir_replace(*call, primitives[row].lower(builder, *call));
-            LLVMDisposeBuilder(builder);
-        }
-        array_free(&calls);
-    }
-}
+const GpuPrimitives nvptx_primitives = {
+    .barrier = barrier,
+    .sub_group_barrier = sub_group_barrier,
+    .ballot = ballot,
+    .shuffle = shuffle,
+    .is_local = is_local,
+    .is_private = is_private,
+    .reciprocal_root = reciprocal_root,
+};
 
 static void add_fence(LLVMValueRef before, LLVMAtomicOrdering ordering, unsigned scope)
 {
