@@ -351,6 +351,37 @@ static void idle_lanes_add_nothing_to_a_histogram(void **state)
     release(kernel, in, out);
 }
 
+/* A long chain on wide vectors has whole work-items interleaved. Each keeps its own array. */
+static void interleaved_work_items_keep_apart(void **state)
+{
+    (void)state;
+    enum { ITEMS = 203, USED = 198, LANES = 8, TURNS = 37 };
+    cl_kernel kernel = build_kernel(
+        "kernel void k(global const uint8 *in, global uint8 *out, int turns) {"
+        "    int id = get_global_id(0); if (id >= 198) return;"
+        "    uint8 x = in[id], kept[40];"
+        "    for (int n = 0; n < turns; n++) {"
+        "        kept[n] = x; x = x * x + 3; x = x * x + 5; x = x * x + 7; x = x * x + (x >> 3); }"
+        "    if (x.s0 & 256) out[id] = x + kept[id % turns]; }",
+        NULL);
+    cl_mem in = make_input();
+    cl_mem out = make_buffer(sizeof input, input);
+    run(kernel, in, out, TURNS, (size_t[]){ITEMS, 1, 1}, NULL);
+    bool stores = false;
+    for (int place = 0; place < ITEMS * LANES; place++) {
+        cl_uint value = input[place], kept = 0;
+        for (int turn = 0; turn < TURNS; turn++) {
+            kept = turn == place / LANES % TURNS ? value : kept;
+            for (cl_uint added = 3; added <= 7; added += 2)
+                value = value * value + added;
+            value = value * value + (value >> 3);
+        }
+        stores = place % LANES != 0 ? stores : place < USED * LANES && (value & 256) != 0;
+        assert_int_equal(output[place], stores ? value + kept : input[place]);
+    }
+    release(kernel, in, out);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -364,6 +395,7 @@ int main(void)
         cmocka_unit_test(high_bits_of_an_id_do_not_come_from_idle_lanes),
         cmocka_unit_test(a_cold_function_may_follow_a_pointer_into_an_argument),
         cmocka_unit_test(structures_have_opencl_layout),
+        cmocka_unit_test(interleaved_work_items_keep_apart),
         cmocka_unit_test(narrow_records_keep_their_parts_and_gaps),
         cmocka_unit_test(idle_lanes_add_nothing_to_a_histogram),
     };

@@ -5,7 +5,7 @@
  *   3. split it at barriers into regions;
  *   4. widen each region.
  *
- * Width 1 takes the same path but for the last phase. */
+ * Width 1 takes the same path, but widens only to interleave work-items. */
 #include "compiler/spmd/plan.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -26,12 +26,11 @@
 enum {
     LARGEST_STACK = 16 << 10,   /* of private arrays that may stay on a thread's stack */
     LARGEST_PRIVATE = 16 << 20, /* a packet's arrays must lie within 32-bit offsets */
-    LARGEST_JAMMED_PRIVATE = 4 << 10,
-    TINY_REGION = 60, /* instructions */
-    SMALL_REGION = 600,
     MOST_PARTS =
         100000, /* operations after explicit vectors are split, beyond which it takes too long */
 };
+
+static const char *const own_vectors_suffice = "its own vector types already fill the registers";
 
 static void lay_out_memory(Planner *planner, bool moves_arrays)
 {
@@ -57,7 +56,7 @@ static const char *reason_not_to_try(const Planner *planner, Size size)
     if (stack_bytes(planner->item) > LARGEST_PRIVATE)
         return "its private arrays are too large";
     if (request->width == 0 && size.bits / size.registers >= request->unit.register_bits * 0.4)
-        return "its own vector types already fill the registers";
+        return own_vectors_suffice;
     if (request->width == 0 && (double)size.instructions * size.parts / size.registers > MOST_PARTS)
         return "it is too large";
     return NULL;
@@ -165,79 +164,6 @@ static void stop_early(Planner *planner, Region *region)
     shapes_free(shapes);
 }
 
-static LLVMValueRef widen(Planner *planner, const Region *region, LLVMValueRef function,
-                          bool partial)
-{
-    Shapes *shapes =
-        analyze_packing(planner, function, partial ? 1 : region->rows, region->row_axis);
-    LLVMValueRef packet = widen_function(shapes, planner->request->unit, partial);
-    shapes_free(shapes);
-    return packet;
-}
-
-static bool packets_are_full(const Layout *layout)
-{
-    unsigned lanes = known_extent(layout, layout->axes[0]);
-    return lanes != 0 && lanes % layout->width == 0;
-}
-
-/* A second copy for packets with every lane on takes time to compile. It gains most where masks
- * are not the machine's own. */
-static bool pays_to_drop_masks(const Planner *planner, LLVMValueRef function, bool has_bounds_tests)
-{
-    VectorUnit unit = planner->request->unit;
-    return (has_bounds_tests || !packets_are_full(&planner->plan.layout)) &&
-           planner->request->optimize &&
-           measure_size(function, unit).instructions <=
-               (unit.mask_registers ? TINY_REGION : SMALL_REGION);
-}
-
-static void widen_to_rows(Planner *planner, Region *region)
-{
-    const Plan *plan = &planner->plan;
-    if (plan->layout.sub_groups || region->may_stop ||
-        (!plan->layout.barriers && plan->packet_bytes > LARGEST_JAMMED_PRIVATE))
-        return;
-    LLVMValueRef unguarded = clone_function(region->scalar);
-    Shapes *shapes = analyze_packing(planner, unguarded, 2, ROWS_ANYWHERE);
-    bool may_decline = assume_bounds_tests(shapes);
-    shapes_free(shapes);
-    if (may_decline)
-        optimize_item(unguarded, STAGE_GRAPH, planner->request->machine);
-    choose_rows(planner, region, unguarded);
-    if (region->rows > 1 || pays_to_drop_masks(planner, unguarded, may_decline)) {
-        region->may_decline = may_decline;
-        region->full = widen(planner, region, unguarded, false);
-    }
-    LLVMDeleteFunction(unguarded);
-}
-
-static void widen_region(Planner *planner, Region *region)
-{
-    const PlanRequest *request = planner->request;
-    const Layout *layout = &planner->plan.layout;
-    Shapes *shapes = analyze_packing(planner, region->scalar, 1, ROWS_ALONG_LANES);
-    Cost cost = estimate_cost(shapes, request->unit);
-    if (region->may_stop) /* its last packet, often its only one, is mostly idle */
-        cost.vector *= 4;
-    bool stays_scalar = cost.vector > cost.scalar && planner->plan.regions.count > 1 &&
-                        request->width == 0 && !layout->sub_groups && !region->keeps_bases;
-    if (request->report != NULL && !stays_scalar)
-        report_slow_operations(shapes, request->kernel, &planner->details);
-    shapes_free(shapes);
-    if (stays_scalar)
-        return;
-
-    widen_to_rows(planner, region);
-    bool always_full = packets_are_full(layout);
-    if (always_full && region->full == NULL)
-        region->full = widen(planner, region, region->scalar, false);
-    if (!always_full || region->may_decline)
-        region->partial = widen(planner, region, region->scalar, true);
-    LLVMDeleteFunction(region->scalar);
-    region->scalar = NULL;
-}
-
 static void make_item(Planner *planner)
 {
     const PlanRequest *request = planner->request;
@@ -292,12 +218,15 @@ Plan make_plan(const PlanRequest *request)
         prepare_scalars(&planner);
     planner.plan.work = 1 + (uint64_t)measure_size(planner.item, request->unit).parts;
 
+    bool interleaves = planner.why_scalar == own_vectors_suffice && !waits_for_others(planner.item);
     make_regions(&planner);
     FOR_EACH (region, &planner.plan.regions) {
         if (!planner.plan.for_debugging && planner.plan.layout.barriers)
             stop_early(&planner, region);
         if (planner.why_scalar == NULL)
             widen_region(&planner, region);
+        else if (interleaves)
+            widen_to_rows(&planner, region);
     }
     if (request->report != NULL)
         report_plan(&planner.plan, request->kernel, planner.why_scalar, &planner.details,

@@ -11,10 +11,10 @@
 typedef struct Region {
     LLVMValueRef scalar;  /* one work-item; NULL if the region is vectorized */
     LLVMValueRef full;    /* `rows` full rows; may be NULL */
-    LLVMValueRef partial; /* one row, with the number of lanes; NULL if `full` does everything */
+    LLVMValueRef partial; /* one row, with the number of lanes; NULL if it is not needed */
     unsigned rows;
     unsigned row_axis; /* rows follow each other along Layout.axes[row_axis] */
-    bool may_decline;  /* `full` may signal that it did nothing, and `partial` must run */
+    bool may_decline;  /* `full` may signal that it did nothing, and single rows must run */
     bool may_stop;     /* a signal says that the packets further along have nothing to do */
     bool keeps_bases;  /* it uses state that is kept once for a packet */
     bool may_return;

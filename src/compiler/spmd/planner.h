@@ -1,4 +1,4 @@
-/* The state of make_plan, which it shares with the choice of a packet's shape. */
+/* The state of make_plan, which it shares with the choice and the making of packets. */
 #ifndef CLEAT_COMPILER_SPMD_PLANNER_H
 #define CLEAT_COMPILER_SPMD_PLANNER_H
 
@@ -30,5 +30,13 @@ void choose_axis(Planner *planner);
 
 /* Sets the region's rows and their axis, if `function` gains from more than one. */
 void choose_rows(Planner *planner, Region *region, LLVMValueRef function);
+
+/* ---- packets.c ---- */
+
+/* Replaces the region's scalar function by widened ones, unless it is cheaper as it is. */
+void widen_region(Planner *planner, Region *region);
+
+/* Gives the region its function for full rows, if that pays. At width 1 they are work-items. */
+void widen_to_rows(Planner *planner, Region *region);
 
 #endif

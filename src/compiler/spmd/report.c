@@ -165,14 +165,15 @@ void report_plan(const Plan *plan, LLVMValueRef kernel, const char *why_scalar, 
         text_format(report, "  not vectorized: %s\n", why_scalar);
     if (why_scalar == NULL && plan->layout.axes[0] != 0)
         text_format(report, "  packets lie along dimension %u\n", plan->layout.axes[0]);
-    for (size_t number = 0; number < plan->regions.count && why_scalar == NULL; number++) {
+    for (size_t number = 0; number < plan->regions.count; number++) {
         const Region *region = &plan->regions.items[number];
-        if (region->scalar != NULL)
+        if (region->scalar != NULL && why_scalar == NULL)
             text_format(report, "  region %zu runs one work-item at a time, which costs less\n",
                         number);
         else if (region->rows > 1)
-            text_format(report, "  region %zu interleaves %u packets along dimension %u\n", number,
-                        region->rows, plan->layout.axes[region->row_axis]);
+            text_format(report, "  region %zu interleaves %u %s along dimension %u\n", number,
+                        region->rows, why_scalar == NULL ? "packets" : "work-items",
+                        plan->layout.axes[region->row_axis]);
     }
     add_distinct_lines(details, report);
 }

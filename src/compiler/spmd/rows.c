@@ -5,6 +5,7 @@ enum {
     FORWARDING = 10,       /* cycles from a vector's store to its load */
     LARGEST_PACKET = 1600, /* instructions */
     SLIGHT_WORK = 12,      /* vector operations */
+    LONG_LOOP = 200,       /* vector operations */
     LONG_PATH = 100,       /* cycles; beyond this, a core cannot overlap one pass with the next */
 };
 
@@ -31,13 +32,22 @@ static double larger(double left, double right)
     return left > right ? left : right;
 }
 
+/* At width 1 each row is a work-item, whose own vectors are the ones that count. */
+static bool takes_vector_in_each_row(const Shapes *shapes, LLVMValueRef value)
+{
+    Shape shape = shape_of(shapes, value);
+    return shapes->packing.width > 1 ? shape_has_vector(shape)
+                                     : shape.per_row && is_vector(LLVMTypeOf(value));
+}
+
 static double latency_of(LLVMValueRef instruction)
 {
     if (is_free(instruction) || address_of(instruction) != NULL)
         return 0;
     if (is_lengthy(instruction))
         return 12;
-    bool floating = is_floating(LLVMTypeOf(instruction)) || ir_opcode(instruction) == LLVMFCmp;
+    bool floating =
+        is_floating(ir_scalar_type(LLVMTypeOf(instruction))) || ir_opcode(instruction) == LLVMFCmp;
     return floating || ir_opcode(instruction) == LLVMMul ? 4 : 1;
 }
 
@@ -69,7 +79,7 @@ static void add_node(const Shapes *shapes, int node, VectorUnit unit, Depth *dep
             demand->widest_access =
                 larger(demand->widest_access,
                        (double)size_in_memory(shapes->module, accessed_type(instruction)));
-        if (!shape_has_vector(shape) ||
+        if (!takes_vector_in_each_row(shapes, instruction) ||
             (opcode == LLVMPHI && graph_is_header(&shapes->graph, node)))
             continue;
         if (opcode == LLVMLoad || opcode == LLVMStore) {
@@ -96,7 +106,8 @@ static double invariant_registers(const Shapes *shapes, int header, VectorUnit u
             for (unsigned index = 0;
                  ir_opcode(instruction) != LLVMPHI && index < operand_count(instruction); index++) {
                 LLVMValueRef operand = LLVMIsAInstruction(LLVMGetOperand(instruction, index));
-                if (operand == NULL || shape_of(shapes, operand).kind != SHAPE_VARYING ||
+                if (operand == NULL || !takes_vector_in_each_row(shapes, operand) ||
+                    shape_of(shapes, operand).kind == SHAPE_LIKELY ||
                     graph_node_of(graph, LLVMGetInstructionParent(operand)) >= header ||
                     map_get(&seen, operand) != NULL)
                     continue;
@@ -113,9 +124,9 @@ static Demand loop_demand(const Shapes *shapes, int header, VectorUnit unit, Dep
 {
     const Graph *graph = &shapes->graph;
     const Node *loop = &graph->nodes[header];
-    Demand demand = {.registers = invariant_registers(shapes, header, unit)};
+    Demand demand = {0};
     FOR_PHIS (phi, loop->block) {
-        if (shape_has_vector(shape_of(shapes, phi))) {
+        if (takes_vector_in_each_row(shapes, phi)) {
             depths[shape_index(shapes, phi)].from_phis = 1;
             demand.registers += registers_of(shapes, phi, unit);
         }
@@ -127,6 +138,9 @@ static Demand loop_demand(const Shapes *shapes, int header, VectorUnit unit, Dep
         if (input >= 0)
             demand.carried = larger(demand.carried, depths[input].from_phis - 1);
     }
+    /* A long loop loses little by loading what it uses once or twice. */
+    if (demand.operations < LONG_LOOP)
+        demand.registers += invariant_registers(shapes, header, unit);
     if (demand.stores_private) /* the next pass probably loads that */
         demand.carried = larger(demand.carried, FORWARDING + demand.path);
     return demand;
@@ -170,8 +184,10 @@ RowGain estimate_rows(const Shapes *shapes, VectorUnit unit)
     else if (demand.carried > 0.8 * busy_cycles ||
              demand.path > larger(LONG_PATH, 1.5 * busy_cycles))
         rows = 2;
+    /* Copies of a work-item are quick to make, and no copy with masks goes with them. */
+    size_t largest = shapes->packing.width == 1 ? 2 * LARGEST_PACKET : LARGEST_PACKET;
     while (rows > 1 && (demand.slow > 0 || rows * (demand.registers + 2) > unit.register_count ||
-                        rows * shapes->count > LARGEST_PACKET))
+                        rows * shapes->count > largest))
         rows /= 2;
     return (RowGain){rows, demand.shared_loads};
 }

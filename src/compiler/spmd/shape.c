@@ -100,6 +100,8 @@ static Shape instruction_shape(const Shapes *shapes, LLVMValueRef instruction, c
     LLVMOpcode opcode = ir_opcode(instruction);
     if (opcode == LLVMPHI)
         return phi_shape(shapes, instruction, stop);
+    if (opcode == LLVMAlloca && shapes->packing.width == 1)
+        return (Shape){.kind = SHAPE_UNIFORM, .per_row = true};
     bool accesses = opcode == LLVMLoad || opcode == LLVMStore;
     bool pure = is_pure(instruction);
     bool computes = opcode == LLVMCall ? !has_side_effects(instruction) : is_division(instruction);

@@ -16,7 +16,8 @@ typedef struct VectorUnit {
 
 /* The new function takes the same parameters, as the first lane of the first row has them. If
  * `partial`, it has one row, and takes one more: how many lanes are on, as an i32 above 0. The
- * source must return void, have no alloca and call no barrier. */
+ * source must return void and call no barrier. It may have allocas only at width 1, where each row
+ * is one work-item, whose own vector types stay whole. */
 LLVMValueRef widen_function(const Shapes *shapes, VectorUnit unit, bool partial);
 
 /* How a load or store reaches its lanes' memory. */

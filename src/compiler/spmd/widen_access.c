@@ -60,7 +60,7 @@ static LLVMValueRef load_uniform(const Widener *widener, const Access *access, L
 {
     LLVMBuilderRef builder = widener->builder;
     LLVMTypeRef type = LLVMTypeOf(access->instruction);
-    if (!is_vector(type) || !has_plain_elements(widener->shapes, access) ||
+    if (widener->width == 1 || !is_vector(type) || !has_plain_elements(widener->shapes, access) ||
         is_volatile_or_atomic(access->instruction))
         return build_copy(builder, access->instruction, &address);
     LLVMValueRef whole = LLVMGetPoison(type);

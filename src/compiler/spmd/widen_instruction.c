@@ -355,7 +355,13 @@ void widen_instruction(Widener *widener, LLVMValueRef instruction)
 {
     Shape shape = shape_of(widener->shapes, instruction);
     bool uniform = operands_are_uniform(widener, instruction);
-    if (!is_pure(instruction) && (uniform || !is_division(instruction))) {
+    if (ir_opcode(instruction) == LLVMAlloca) {
+        LLVMValueRef copy =
+            build_variable(widener->builder, LLVMGetAllocatedType(instruction), NULL);
+        LLVMSetOperand(copy, 0, LLVMGetOperand(instruction, 0));
+        LLVMSetAlignment(copy, LLVMGetAlignment(instruction));
+        *slots_of(widener, instruction) = copy;
+    } else if (!is_pure(instruction) && (uniform || !is_division(instruction))) {
         widen_effect_if_on(widener, instruction);
     } else if (uniform) {
         copy_scalar(widener, instruction);

@@ -155,7 +155,7 @@ static void run_row_of_blocks(const Tile *tile, const Region *region, Position s
                               const unsigned *steps)
 {
     LLVMBuilderRef builder = tile->builder;
-    if (region->partial == NULL) {
+    if (single_function(region) == region->full) {
         Loop lanes = begin_axis(tile, start.along[0], tile->extents[0], steps[0]);
         start.along[0] = lanes.index;
         call_region(tile, region, region->full, start);

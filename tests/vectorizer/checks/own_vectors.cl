@@ -1,0 +1,24 @@
+// A kernel keeps wide vectors of its own. If they form a chain, work-items take turns.
+// RUN: --emit asm --isa avx2 --report -o /dev/null
+
+// CHECK-LABEL: chained: width 1
+// CHECK-NEXT: not vectorized: its own vector types
+// CHECK-NEXT: region 0 interleaves 4 work-items
+kernel void chained(global uint8 *data, int turns)
+{
+    int id = get_global_id(0);
+    uint8 x = data[id], kept[40];
+    for (int n = 0; n < turns; n++) {
+        kept[n] = x;
+        x = x * x + 3, x = x * x + 5, x = x * x + 7, x = x * x + (x >> 3);
+    }
+    if (x.s0 & 256)
+        data[id] = x + kept[id % turns];
+}
+
+// CHECK-LABEL: streamed: width 1
+// CHECK-NOT: interleaves
+kernel void streamed(global float8 *data)
+{
+    data[get_global_id(0)] *= 2;
+}
