@@ -228,6 +228,9 @@ Size measure_size(LLVMValueRef function, VectorUnit unit)
             size.registers += weight * at_least_one(bits / unit.register_bits);
             size.parts += weight * (moves ? 1 : at_least_one(part_count(LLVMTypeOf(instruction))));
             size.bits += weight * bits;
+            size.moves += weight * moves;
+            LLVMValueRef callee = ir_callee(instruction);
+            size.calls += weight * (callee != NULL && !LLVMIsDeclaration(callee));
         }
     }
     graph_free(&graph);

@@ -18,6 +18,8 @@ typedef struct Size {
     double registers;
     double parts;
     double bits;
+    double moves; /* loads, stores and shuffles */
+    double calls; /* of functions that are not inlined yet, such as built-ins on vectors */
     size_t instructions;
 } Size;
 

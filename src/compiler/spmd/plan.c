@@ -26,6 +26,7 @@
 enum {
     LARGEST_STACK = 16 << 10,   /* of private arrays that may stay on a thread's stack */
     LARGEST_PRIVATE = 16 << 20, /* a packet's arrays must lie within 32-bit offsets */
+    BUILT_IN_LENGTH = 16,       /* operations in a usual one */
     MOST_PARTS =
         100000, /* operations after explicit vectors are split, beyond which it takes too long */
 };
@@ -46,6 +47,16 @@ static void lay_out_memory(Planner *planner, bool moves_arrays)
         optimize_item(item, STAGE_AFTER_LAYOUT, planner->request->machine);
 }
 
+/* Vectors of 128 bits leave half of a wider register idle. Splitting them into lanes pays only if
+ * there is much arithmetic for each vector that must be transposed. */
+static bool fills_registers(Size size, VectorUnit unit)
+{
+    double bits = size.bits / size.registers;
+    bool computes = size.registers + BUILT_IN_LENGTH * size.calls > 8 * size.moves;
+    return bits >= unit.register_bits * 0.4 &&
+           !(computes && bits <= 128 && unit.register_bits > 128);
+}
+
 static const char *reason_not_to_try(const Planner *planner, Size size)
 {
     const PlanRequest *request = planner->request;
@@ -55,7 +66,7 @@ static const char *reason_not_to_try(const Planner *planner, Size size)
         return "the launch has a thread for nearly every work-item";
     if (stack_bytes(planner->item) > LARGEST_PRIVATE)
         return "its private arrays are too large";
-    if (request->width == 0 && size.bits / size.registers >= request->unit.register_bits * 0.4)
+    if (request->width == 0 && fills_registers(size, request->unit))
         return own_vectors_suffice;
     if (request->width == 0 && (double)size.instructions * size.parts / size.registers > MOST_PARTS)
         return "it is too large";

@@ -22,3 +22,11 @@ kernel void streamed(global float8 *data)
 {
     data[get_global_id(0)] *= 2;
 }
+
+// Four floats fill half a register, so much arithmetic on them is split into lanes after all.
+// CHECK-LABEL: computed: width 8
+kernel void computed(global float4 *data)
+{
+    float4 x = data[get_global_id(0)];
+    data[get_global_id(0)] = exp(-x) * sin(x) + log(x);
+}
