@@ -382,6 +382,41 @@ static void interleaved_work_items_keep_apart(void **state)
     release(kernel, in, out);
 }
 
+/* The vector is each work-item's own, but the address has come through the widener's lanes. */
+static void interleaved_work_items_append_whole_vectors(void **state)
+{
+    (void)state;
+    enum { ITEMS = 203, LANES = 8, TURNS = 5 };
+    cl_kernel kernel =
+        build_kernel("kernel void k(global const uint8 *in, global uint8 *out, int turns) {"
+                     "    uint8 x = in[get_global_id(0)];"
+                     "    for (int n = 0; n < turns; n++) { x = x * x + 3; x = x * x + 5; x = x * "
+                     "x + (x >> 3); }"
+                     "    x.s0 = get_global_id(0);"
+                     "    out[1 + atomic_inc((global uint *)out)] = x; }",
+                     NULL);
+    cl_mem in = make_input();
+    cl_mem out = make_buffer(sizeof output, NULL);
+    run(kernel, in, out, TURNS, (size_t[]){ITEMS, 1, 1}, NULL);
+    assert_int_equal(output[0], ITEMS);
+    bool seen[ITEMS] = {0};
+    for (size_t slot = 1; slot <= ITEMS; slot++) {
+        size_t item = output[slot * LANES] % ITEMS;
+        assert_true(item == output[slot * LANES] && !seen[item]);
+        seen[item] = true;
+        for (size_t lane = 1; lane < LANES; lane++) {
+            cl_uint value = input[item * LANES + lane];
+            for (int turn = 0; turn < TURNS; turn++) {
+                value = value * value + 3;
+                value = value * value + 5;
+                value = value * value + (value >> 3);
+            }
+            assert_int_equal(output[slot * LANES + lane], value);
+        }
+    }
+    release(kernel, in, out);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -396,6 +431,7 @@ int main(void)
         cmocka_unit_test(a_cold_function_may_follow_a_pointer_into_an_argument),
         cmocka_unit_test(structures_have_opencl_layout),
         cmocka_unit_test(interleaved_work_items_keep_apart),
+        cmocka_unit_test(interleaved_work_items_append_whole_vectors),
         cmocka_unit_test(narrow_records_keep_their_parts_and_gaps),
         cmocka_unit_test(idle_lanes_add_nothing_to_a_histogram),
     };

@@ -34,8 +34,10 @@ static LLVMValueRef zip(const Widener *widener, LLVMValueRef first, LLVMValueRef
 {
     unsigned width = widener->width;
     int indices[MAX_WIDTH];
-    for (unsigned lane = 0; lane < width; lane++)
-        indices[lane] = (int)(half * width / 2 + lane / 2 + lane % 2 * width);
+    for (unsigned lane = 0; lane < width; lane++) {
+        unsigned place = half * width + lane; /* among both halves, as the width may be 1 */
+        indices[lane] = (int)(place / 2 + place % 2 * width);
+    }
     return build_shuffle(widener->builder, first, second, indices, width);
 }
 

@@ -16,6 +16,17 @@ kernel void chained(global uint8 *data, int turns)
         data[id] = x + kept[id % turns];
 }
 
+// CHECK-LABEL: appended: width 1
+// CHECK: region 0 interleaves 4 work-items
+kernel void appended(global const uint8 *in, global uint8 *out, int turns)
+{
+    uint8 x = in[get_global_id(0)];
+    for (int n = 0; n < turns; n++)
+        x = x * x + 3, x = x * x + 5, x = x * x + (x >> 3);
+    x.s0 = get_global_id(0);
+    out[1 + atomic_inc((global uint *)out)] = x;
+}
+
 // CHECK-LABEL: streamed: width 1
 // CHECK-NOT: interleaves
 kernel void streamed(global float8 *data)
