@@ -16,6 +16,7 @@ namespace
 {
 constexpr uint64_t LARGEST_GROWTH = 32768; /* of the function, to bound the time that it takes */
 constexpr uint64_t SHORT_LOOP = 48;
+constexpr uint64_t COSTLY_CALL = 64;
 constexpr size_t LONGEST_INDEX = 64; /* in instructions */
 
 bool depends_on_memory(const SCEV *value)
@@ -67,7 +68,7 @@ class Marker
         for (Loop *inner : loop)
             size += visit(*inner);
         for (BasicBlock *block : loop.blocks())
-            size += loops.getLoopFor(block) == &loop ? block->size() : 0;
+            size += loops.getLoopFor(block) == &loop ? size_of(*block) : 0;
         if (hasUnrollTransformation(&loop) != TM_Unspecified)
             return size;
 
@@ -93,6 +94,18 @@ class Marker
     }
 
   private:
+    uint64_t size_of(const BasicBlock &block) const
+    {
+        uint64_t size = 0;
+        for (const Instruction &instruction : block) {
+            const auto *call = dyn_cast<CallInst>(&instruction);
+            size += call != nullptr && call->getCalledOperand() == unwrap(limits.costly)
+                        ? COSTLY_CALL
+                        : 1;
+        }
+        return size;
+    }
+
     template <typename Test> static bool any_instruction(Loop &loop, Test test)
     {
         return any_of(loop.blocks(), [&](BasicBlock *block) { return any_of(*block, test); });

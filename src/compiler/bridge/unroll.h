@@ -14,6 +14,7 @@ typedef struct UnrollLimits {
     unsigned loop_size;    /* in instructions, once it is unrolled whole */
     unsigned few_trips;    /* a loop with no more is unrolled for what then folds */
     unsigned short_copies; /* of the body of a short loop of unknown length; 0 for no change */
+    LLVMValueRef costly;   /* a function whose calls count as many instructions, or NULL */
 } UnrollLimits;
 
 /* For a function whose loops are rotated. A loop's own pragma stands. False if none was marked. */

@@ -8,6 +8,7 @@
 #include "compiler/bridge/unroll.h"
 #include "compiler/spmd/graph.h"
 #include "compiler/spmd/item.h"
+#include "compiler/spmd/query.h"
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
@@ -17,8 +18,6 @@
 #define LOOPS                                                                                      \
     "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>),simplifycfg," UNROLL( \
         "") ",sroa,early-cse<memssa>"
-
-static const UnrollLimits over_arrays = {.array_bytes = 256, .loop_size = 1200};
 
 static const char *const pipelines[] = {
     [STAGE_TIDY] = "sroa,early-cse,simplifycfg,adce",
@@ -43,6 +42,14 @@ static void run(LLVMValueRef function, const char *pipeline, LLVMTargetMachineRe
     LLVMDisposePassBuilderOptions(options);
 }
 
+/* Each copy of a barrier is one more region, with loops and saved values of its own. */
+static bool mark_loops_over_arrays(LLVMValueRef function)
+{
+    LLVMValueRef barrier = LLVMGetNamedFunction(LLVMGetGlobalParent(function), PRIMITIVE_BARRIER);
+    return mark_loops_to_unroll(
+        function, (UnrollLimits){.array_bytes = 256, .loop_size = 1200, .costly = barrier});
+}
+
 void optimize_item(LLVMValueRef function, Stage stage, LLVMTargetMachineRef machine)
 {
     if (stage == STAGE_FOR_VECTORS) {
@@ -54,7 +61,7 @@ void optimize_item(LLVMValueRef function, Stage stage, LLVMTargetMachineRef mach
             run(function, COMBINE ",simplifycfg", machine);
         share_constant_arrays(function);
         run(function, LOOPS, machine);
-        if (stack_bytes(function) > 0 && mark_loops_to_unroll(function, over_arrays))
+        if (stack_bytes(function) > 0 && mark_loops_over_arrays(function))
             run(function, UNROLL("") ",simplifycfg," COMBINE ",sroa", machine);
     }
     Text pipeline = {0};
