@@ -15,7 +15,7 @@
 #include "compiler/spmd/map.h"
 #include "compiler/targets/nvptx.h"
 
-enum { LONGEST_ADDRESS = 32, MOST_PREFETCHES = 8 };
+enum { LONGEST_ADDRESS = 32, MOST_PREFETCHES = 8, LONGEST_BLOCK = 1000 };
 
 #define REGISTER_PREFIX "llvm.nvvm.read.ptx.sreg."
 
@@ -133,15 +133,19 @@ static void prefetch_after(LLVMValueRef load, LLVMValueRef entry)
 void nvptx_prefetch_streams(LLVMValueRef entry)
 {
     IrValues loads = {0};
+    bool computes = false;
     FOR_BLOCKS (block, entry) {
+        unsigned length = 0;
         FOR_INSTRUCTIONS (instruction, block) {
+            computes |= ++length > LONGEST_BLOCK;
             if (is_stream(instruction))
                 array_push(&loads, instruction);
         }
     }
-    /* With more, a work-item has enough on the way by itself. */
+    /* With more, a work-item has enough on the way by itself. And a long computation in other warps
+     * hides the wait, so a prefetch would only keep neighbouring loads from being joined. */
     loads.count = keep_distinct_loads(loads.items, loads.count);
-    loads.count = loads.count <= MOST_PREFETCHES ? loads.count : 0;
+    loads.count = loads.count <= MOST_PREFETCHES && !computes ? loads.count : 0;
     FOR_EACH (load, &loads)
         prefetch_after(*load, entry);
     array_free(&loads);

@@ -3,6 +3,7 @@
 // RUN(TABLE): --target sm_90 --emit asm --kernel look_up
 // RUN(STREAM): --target sm_90 --emit asm --kernel stream --streaming
 // RUN(CACHED): --target sm_90 --emit asm --kernel stream
+// RUN(BUSY): --target sm_90 --emit asm --kernel mix_well --streaming
 // RUN(WIDE): --target sm_90 --emit asm --kernel add_four
 // RUN(INLINE): --target sm_90 --emit asm --kernel vectors
 // RUN(REDUCE): --target sm_80 --emit asm --kernel reduce -cl-std=CL3.0
@@ -40,6 +41,20 @@ kernel void stream(global float *out, global float *in, global int *index, globa
 {
     size_t id = get_global_id(0);
     out[id] = in[id] + in[id + 1] + table[index[id]];
+}
+
+// Other warps' arithmetic hides this wait.
+// BUSY-NOT: prefetch
+// BUSY: ld.global.v4
+// BUSY-NOT: prefetch
+kernel void mix_well(global uint *out, global uint *in)
+{
+    in += 4 * get_global_id(0);
+    uint a = in[0], b = in[1], c = in[2], d = in[3];
+#pragma unroll
+    for (int round = 0; round < 300; round++)
+        a += b, b = rotate(b, 7u) ^ c, c += d, d ^= a;
+    out[get_global_id(0)] = a;
 }
 
 // WIDE: ld.global.v4
