@@ -40,6 +40,16 @@ class Implementation:
         )
         self.environment.pop("OCL_ICD_FILENAMES", None)
 
+    def host_environment(self) -> dict[str, str]:
+        """For a program in C++ or Python. A driver in PREFIX/etc/OpenCL/vendors may need the newer
+        libraries in PREFIX/lib, which it does not get in a process that has loaded the system's."""
+        environment = dict(self.environment)
+        for prefix in Path(self.icd).resolve().parents[3:4]:
+            if (prefix / "conda-meta").is_dir():
+                paths = [prefix / "lib" / name for name in ("libstdc++.so.6", "libtbb.so.12")]
+                environment["LD_PRELOAD"] = " ".join(str(path) for path in paths if path.exists())
+        return environment
+
     def error(self, name: str) -> str | None:
         """Why there is no figure from some round, or None."""
         records = (each.get(name, {"ok": False, "error": "no result"}) for each in self.rounds)
