@@ -12,6 +12,7 @@ enum { LOOP_LENGTH = 16, DEEPEST_LOOP = 4, SELDOM = 100, RARE_DEPTH = 8 };
 static const double gather_cost = 2.5;
 static const double scatter_cost = 3;
 static const double walk_cost = 0.5;
+static const double long_stride_cost = 24; /* a cache line for each access */
 
 /* What a loop keeps of its cost when its iterations fill vectors. It may be too short for that. */
 static const double streaming_share = 0.125;
@@ -118,7 +119,17 @@ static double scattered_cost(const Shapes *shapes, LLVMValueRef access)
     return each * shapes->packing.width + transposition_cost(shapes, access);
 }
 
-static Cost access_cost(const Shapes *shapes, LLVMValueRef access, VectorUnit unit, bool in_loop)
+/* What does not change from one iteration to the next has been hoisted out of the loop. */
+static bool address_advances(const Graph *graph, LLVMValueRef access)
+{
+    LLVMValueRef address = LLVMIsAInstruction(address_of(access));
+    const Node *place = &graph->nodes[graph_node_of(graph, LLVMGetInstructionParent(access))];
+    return place->depth > 0 && address != NULL &&
+           graph_loop_contains(graph, place->loop,
+                               graph_node_of(graph, LLVMGetInstructionParent(address)));
+}
+
+static Cost access_cost(const Shapes *shapes, LLVMValueRef access, VectorUnit unit)
 {
     Shape pointer = shape_of(shapes, address_of(access));
     double bytes = bits_of(shapes->module, access) / 8;
@@ -128,14 +139,16 @@ static Cost access_cost(const Shapes *shapes, LLVMValueRef access, VectorUnit un
         dense += dense * at_least_one(transposition_cost(shapes, access) / dense);
     /* Where neighbouring work-items read neighbouring memory in a loop, one work-item alone takes
      * long strides, and uses little of each cache line. */
-    bool coalesced = in_loop && pointer.stride != 0 && space_of(address_of(access)) == IR_GLOBAL;
+    bool coalesced = pointer.stride != 0 && space_of(address_of(access)) == IR_GLOBAL &&
+                     address_advances(&shapes->graph, access);
     switch (access_kind(shapes, access)) {
     case ACCESS_UNIFORM:
         return (Cost){1, 1};
     case ACCESS_DENSE:
-        return (Cost){coalesced ? 6 : 1, dense};
+        return (Cost){coalesced ? long_stride_cost : 1, dense};
     case ACCESS_TESTED:
-        return (Cost){coalesced ? 6 : 1, dense + 2 + scattered_cost(shapes, access) / 8};
+        return (Cost){coalesced ? long_stride_cost : 1,
+                      dense + 2 + scattered_cost(shapes, access) / 8};
     case ACCESS_SCATTERED:
         return (Cost){1, scattered_cost(shapes, access)};
     default:
@@ -144,12 +157,11 @@ static Cost access_cost(const Shapes *shapes, LLVMValueRef access, VectorUnit un
 }
 
 /* The vector cost here is that of the whole row. */
-static Cost instruction_cost(const Shapes *shapes, LLVMValueRef instruction, VectorUnit unit,
-                             bool in_loop)
+static Cost instruction_cost(const Shapes *shapes, LLVMValueRef instruction, VectorUnit unit)
 {
     LLVMOpcode opcode = ir_opcode(instruction);
     if (opcode == LLVMLoad || opcode == LLVMStore)
-        return access_cost(shapes, instruction, unit, in_loop);
+        return access_cost(shapes, instruction, unit);
     double scalar = scalar_cost(instruction);
     if (scalar == 0 || !shape_has_vector(shape_of(shapes, instruction)))
         return (Cost){scalar, scalar};
@@ -184,7 +196,7 @@ static Cost node_cost(const Shapes *shapes, int node, VectorUnit unit)
     FOR_INSTRUCTIONS (instruction, source->block) {
         if (source->depth == 0 && is_hoisted(shapes, instruction))
             continue;
-        Cost one = instruction_cost(shapes, instruction, unit, source->depth > 0);
+        Cost one = instruction_cost(shapes, instruction, unit);
         cost.scalar += one.scalar;
         cost.vector += is_groupable_walk(shapes, node, instruction)
                            ? walk_cost * shapes->packing.width

@@ -65,3 +65,29 @@ kernel void gaps(global int *out)
     int i = get_global_id(0);
     out[4 * i] = i, out[4 * i + 1] = -i, out[4 * i + 3] = i * i;
 }
+
+// Alone, a work-item of a grid-stride loop would use four bytes of each cache line that it loads.
+// CHECK-LABEL: grid_stride: width 16
+kernel void grid_stride(global const uchar4 *in, global int *out, int n)
+{
+    local int counts[256];
+    counts[get_local_id(0)] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = get_global_id(0); i < n; i += get_global_size(0)) {
+        uchar4 keys = in[i];
+        atomic_inc(&counts[keys.x]), atomic_inc(&counts[keys.y]);
+        atomic_inc(&counts[keys.z]), atomic_inc(&counts[keys.w]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = counts[get_local_id(0)];
+}
+
+// A bound that is read again in each iteration takes no such strides.
+// CHECK-LABEL: reread_bound: width 1{{$}}
+kernel void reread_bound(global const int *starts, global const int *keys, global int *least)
+{
+    int i = get_global_id(0);
+    for (int k = starts[i]; k < starts[i + 1]; k++)
+        if (least[keys[k]] > i)
+            atomic_min(&least[keys[k]], i);
+}
