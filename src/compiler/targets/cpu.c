@@ -6,12 +6,9 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
-#include "compiler/bridge/rewrite.h"
 #include "compiler/targets/cpu_dump.h"
 #include "compiler/targets/cpu_lower.h"
 #include "compiler/targets/cpu_tiles.h"
-
-enum { LONGEST_BLOCK = 1000 };
 
 /* By feature level, not by model: virtual machines misreport their model. */
 static const struct {
@@ -162,24 +159,6 @@ static LLVMValueRef add_entry(LLVMValueRef tiles, LLVMValueRef kernel, const Pla
     return entry;
 }
 
-/* The code generator's time grows with the square of a block's length. It would join the pieces
- * again, but not one whose address is taken. */
-static void cut_long_blocks(LLVMValueRef function)
-{
-    FOR_BLOCKS (block, function) {
-        IrValues cuts = {0};
-        unsigned length = 0;
-        FOR_INSTRUCTIONS (instruction, block) {
-            if (ir_opcode(instruction) != LLVMPHI && ir_opcode(instruction) != LLVMAlloca &&
-                ++length % LONGEST_BLOCK == 0)
-                array_push(&cuts, instruction);
-        }
-        while (cuts.count > 0)
-            LLVMBlockAddress(function, split_block_at(cuts.items[--cuts.count]));
-        array_free(&cuts);
-    }
-}
-
 static void optimize(LLVMModuleRef module, const CpuJob *job, const Plan *plan,
                      LLVMTargetMachineRef machine)
 {
@@ -195,7 +174,7 @@ static void optimize(LLVMModuleRef module, const CpuJob *job, const Plan *plan,
         if (!LLVMIsDeclaration(function) && plan->layout.width > 1 &&
             !levels[job->target.level].unit.mask_registers)
             widen_masks(function);
-        cut_long_blocks(function);
+        cut_long_runs(function);
     }
 }
 

@@ -21,4 +21,9 @@ void order_sums(LLVMValueRef function);
  * would undo it. */
 void widen_masks(LLVMValueRef function);
 
+/* ---- cpu_cuts.c ---- */
+
+/* Keeps the code generator's time near linear in the function's size. No pass may follow. */
+void cut_long_runs(LLVMValueRef function);
+
 #endif
