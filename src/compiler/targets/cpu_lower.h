@@ -12,7 +12,7 @@ void lower_for_x86(LLVMModuleRef module, CpuLevel level);
 
 /* ---- cpu_sums.c ---- */
 
-/* Shortens chains of vector additions. The optimizer would undo it. */
+/* Shortens chains of vector additions and of scalar exclusive ors. The optimizer would undo it. */
 void order_sums(LLVMValueRef function);
 
 /* ---- cpu_masks.c ---- */

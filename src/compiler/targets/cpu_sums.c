@@ -21,15 +21,17 @@ typedef struct Sum {
     unsigned addition_count;
 } Sum;
 
-static bool is_vector_addition(LLVMValueRef value)
+/* Exclusive or is addition without carries. The other two cases are best left to the code
+ * generator, which has addresses for scalar sums and three-operand logic for vectors. */
+static bool is_addition(LLVMValueRef value)
 {
-    return ir_opcode(value) == LLVMAdd && is_vector(LLVMTypeOf(value));
+    return ir_opcode(value) == (is_vector(LLVMTypeOf(value)) ? LLVMAdd : LLVMXor);
 }
 
 static bool is_partial_sum(LLVMValueRef value)
 {
-    LLVMUseRef use = is_vector_addition(value) ? LLVMGetFirstUse(value) : NULL;
-    return use != NULL && LLVMGetNextUse(use) == NULL && is_vector_addition(LLVMGetUser(use)) &&
+    LLVMUseRef use = is_addition(value) ? LLVMGetFirstUse(value) : NULL;
+    return use != NULL && LLVMGetNextUse(use) == NULL && is_addition(LLVMGetUser(use)) &&
            LLVMGetInstructionParent(LLVMGetUser(use)) == LLVMGetInstructionParent(value);
 }
 
@@ -60,6 +62,8 @@ static Term take_earliest(Sum *sum)
 static LLVMValueRef fence(LLVMBuilderRef builder, LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
+    if (!is_vector(type))
+        return value;
     unsigned bits = LLVMGetIntTypeWidth(LLVMGetElementType(type)) * member_count(type);
     if (bits < 128 || (bits & (bits - 1)) != 0)
         return value;
@@ -77,7 +81,8 @@ static Term add_up(LLVMBuilderRef builder, Sum sum)
         Term second = take_earliest(&sum);
         Term both = {.ready = second.ready + 1};
         if (builder != NULL) {
-            both.value = LLVMBuildAdd(builder, first.value, second.value, "");
+            both.value =
+                LLVMBuildBinOp(builder, ir_opcode(sum.additions[0]), first.value, second.value, "");
             if (sum.count > 0 && (LLVMIsConstant(first.value) || LLVMIsConstant(second.value)))
                 both.value = fence(builder, both.value);
         }
@@ -90,10 +95,10 @@ static Term reorder(const Map *times, Term old)
 {
     Sum sum = {0};
     collect(times, old.value, &sum);
-    bool has_constant = false;
-    for (unsigned index = 0; index < sum.count; index++)
-        has_constant |= LLVMIsConstant(sum.terms[index].value) != 0;
-    if (sum.count < 3 || (!has_constant && add_up(NULL, sum).ready >= old.ready))
+    bool needs_fence = false;
+    for (unsigned index = 0; index < sum.count && is_vector(LLVMTypeOf(old.value)); index++)
+        needs_fence |= LLVMIsConstant(sum.terms[index].value) != 0;
+    if (sum.count < 3 || (!needs_fence && add_up(NULL, sum).ready >= old.ready))
         return old;
     LLVMBuilderRef builder = ir_builder_before(old.value);
     Term sooner = add_up(builder, sum);
@@ -120,7 +125,7 @@ void order_sums(LLVMValueRef function)
         Map times = {0};
         FOR_INSTRUCTIONS (instruction, block) {
             Term term = {instruction, ready_time(&times, instruction)};
-            if (is_vector_addition(instruction) && !is_partial_sum(instruction))
+            if (is_addition(instruction) && !is_partial_sum(instruction))
                 term = reorder(&times, term);
             map_set(&times, term.value, (void *)term.ready);
         }

@@ -38,3 +38,22 @@ kernel void mix(global uint16 *state, int rounds)
     }
     state[get_global_id(0)] = a;
 }
+
+// A word from a table, which is ready last, is the last to join an exclusive or.
+// CHECK-LABEL: define {{.*}} @feistel(
+// CHECK: [[LATE:%[0-9]+]] = load i32, ptr addrspace(2)
+// CHECK: [[EARLY:%[0-9]+]] = xor i32
+// CHECK-NOT: [[LATE]]
+// CHECK: {{^}}  %{{[0-9]+}} = xor i32 [[EARLY]], [[LATE]]
+kernel __attribute__((reqd_work_group_size(1, 1, 1))) void
+feistel(global uint2 *block, constant uint *table, uint key, int rounds)
+{
+    uint left = block[get_global_id(0)].x, right = block[get_global_id(0)].y;
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma nounroll
+    for (int round = 0; round < rounds; round++) {
+        uint next = (table[right >> 24] ^ key) ^ left;
+        left = right, right = next;
+    }
+    block[get_global_id(0)] = (uint2)(left, right);
+}
