@@ -179,10 +179,11 @@ RowGain estimate_rows(const Shapes *shapes, VectorUnit unit)
     /* Little work on bytes would be mostly that of the loop over packets. */
     bool is_slight =
         demand.operations <= SLIGHT_WORK && demand.widest_access > 0 && demand.widest_access <= 2;
-    if (demand.carried > 2 * busy_cycles || demand.shared_loads * 5 >= 2 * busy_cycles || is_slight)
+    double uncovered_path = demand.path > LONG_PATH ? demand.path : 0;
+    if (demand.carried > 2 * busy_cycles || uncovered_path > 4 * busy_cycles ||
+        demand.shared_loads * 5 >= 2 * busy_cycles || is_slight)
         rows = MAX_ROWS;
-    else if (demand.carried > 0.8 * busy_cycles ||
-             demand.path > larger(LONG_PATH, 1.5 * busy_cycles))
+    else if (demand.carried > 0.8 * busy_cycles || uncovered_path > 1.5 * busy_cycles)
         rows = 2;
     /* Copies of a work-item are quick to make, and no copy with masks goes with them. */
     size_t largest = shapes->packing.width == 1 ? 2 * LARGEST_PACKET : LARGEST_PACKET;

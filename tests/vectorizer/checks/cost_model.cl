@@ -23,6 +23,18 @@ kernel void chain(global float *values, int n)
     values[get_global_id(0)] = x;
 }
 
+// So does a long chain with no loop around it.
+// CHECK-LABEL: straight_chain: width 16
+// CHECK-NEXT: region 0 interleaves 4 packets along dimension 0
+kernel void straight_chain(global float *values)
+{
+    float x = values[get_global_id(0)];
+#pragma unroll
+    for (int k = 0; k < 64; k++)
+        x = x * x + 0.25f;
+    values[get_global_id(0)] = x;
+}
+
 // CHECK-LABEL: wide: width 1{{$}}
 // CHECK-NEXT: not vectorized: its own vector types already fill the registers
 kernel void wide(global uint16 *values, int n)
