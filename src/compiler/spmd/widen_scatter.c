@@ -62,6 +62,30 @@ static LLVMValueRef fill_idle_lanes(const Widener *widener, LLVMValueRef vector)
                            build_splat(builder, first, widener->width), "");
 }
 
+/* For updates in memory, in which lanes often meet, the offsets pass through the stack. Extracted
+ * from a register one by one, they make the same updates several times slower on Zen 4. */
+static LLVMValueRef hold_offsets(const Widener *widener, LLVMValueRef offsets)
+{
+    if (LLVMIsConstant(offsets))
+        return offsets;
+    LLVMValueRef spill = build_variable(widener->builder, LLVMTypeOf(offsets), NULL);
+    LLVMBuildStore(widener->builder, offsets, spill);
+    return spill;
+}
+
+static LLVMValueRef held_offset(const Widener *widener, LLVMValueRef held, unsigned lane)
+{
+    LLVMBuilderRef builder = widener->builder;
+    if (LLVMIsConstant(held))
+        return build_get_part(builder, held, lane);
+    LLVMTypeRef type = LLVMGetElementType(LLVMGetAllocatedType(held));
+    LLVMValueRef index = build_i32(builder, lane);
+    LLVMValueRef offset =
+        LLVMBuildLoad2(builder, type, LLVMBuildGEP2(builder, type, held, &index, 1, ""), "");
+    LLVMSetVolatile(offset, true); /* or LLVM would extract it after all */
+    return offset;
+}
+
 static void move_in_hardware(const Widener *widener, const Access *access,
                              const Addresses *addresses, LLVMValueRef *parts)
 {
@@ -184,7 +208,7 @@ static void add_by_hand(const Widener *widener, const Access *access, const Addr
 {
     LLVMBuilderRef builder = widener->builder;
     LLVMOpcode opcode = ir_opcode(LLVMGetOperand(access->instruction, 0));
-    LLVMValueRef offsets = fill_idle_lanes(widener, addresses->offsets);
+    LLVMValueRef held = hold_offsets(widener, fill_idle_lanes(widener, addresses->offsets));
     LLVMValueRef amounts = vector_of(widener, amount, 0);
     LLVMValueRef nothing = LLVMConstNull(LLVMTypeOf(amounts));
     if (!mask_is_full(widener))
@@ -192,7 +216,7 @@ static void add_by_hand(const Widener *widener, const Access *access, const Addr
             LLVMBuildSelect(builder, widener->mask, amounts,
                             opcode == LLVMFAdd ? LLVMBuildFNeg(builder, nothing, "") : nothing, "");
     for (unsigned lane = 0; lane < widener->width; lane++) {
-        LLVMValueRef place = pointer_at(widener, addresses, build_get_part(builder, offsets, lane));
+        LLVMValueRef place = pointer_at(widener, addresses, held_offset(widener, held, lane));
         LLVMValueRef old = build_load(builder, access->element, place, access->alignment);
         build_store(
             builder,
@@ -252,10 +276,11 @@ void widen_local_atomic(Widener *widener, LLVMValueRef atomic)
     Fork fork = fork_begin(builder, build_all(builder, widener->mask), true);
     Addresses addresses = addresses_of(widener, address_of(atomic));
     LLVMValueRef values = vector_of(widener, LLVMGetOperand(atomic, 1), 0);
+    LLVMValueRef held = hold_offsets(widener, addresses.offsets);
     LLVMValueRef olds = LLVMGetPoison(LLVMTypeOf(values));
     for (unsigned lane = 0; lane < widener->width; lane++) {
         LLVMValueRef operands[] = {
-            pointer_at(widener, &addresses, build_get_part(builder, addresses.offsets, lane)),
+            pointer_at(widener, &addresses, held_offset(widener, held, lane)),
             build_get_part(builder, values, lane)};
         olds = build_set_part(builder, olds, lane, build_copy(builder, atomic, operands));
     }
