@@ -246,10 +246,12 @@ static LLVMValueRef dense_condition(const Widener *widener, const Access *access
 
 static void move_dense(const Widener *widener, const Access *access, LLVMValueRef *parts)
 {
-    if (access->stores)
+    if (access->stores) {
         store_dense(widener, access, parts);
-    else
-        load_dense(widener, access, parts);
+        return;
+    }
+    prefetch_along_row(widener, access);
+    load_dense(widener, access, parts);
 }
 
 static void move_dense_if_possible(Widener *widener, const Access *access, LLVMValueRef *parts)

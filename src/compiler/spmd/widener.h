@@ -85,4 +85,9 @@ void widen_scattered(Widener *widener, const Access *access, LLVMValueRef *parts
 /* An atomicrmw that will take no lock, and so costs less than a loop over the lanes does. */
 void widen_local_atomic(Widener *widener, LLVMValueRef atomic);
 
+/* ---- widen_prefetch.c ---- */
+
+/* For a load whose lanes lie side by side. Emits nothing where a prefetch would not pay. */
+void prefetch_along_row(const Widener *widener, const Access *load);
+
 #endif

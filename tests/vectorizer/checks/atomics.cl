@@ -2,7 +2,9 @@
 // RUN(COMBINED): --emit ir --isa avx512 --kernel total
 // RUN(LOCK): --emit asm --isa avx512 --kernel locked --report -o /dev/null
 
-// One thread runs a group, so local atomics need no lock.
+// One thread runs a group, so local atomics need no lock. Their offsets come from the stack.
+// LOCAL-NOT: atomicrmw
+// LOCAL-COUNT-16: load volatile
 // LOCAL-NOT: atomicrmw
 // LOCAL: ret void
 kernel void count_locally(global const uchar *data, local int *counts)

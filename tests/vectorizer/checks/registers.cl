@@ -24,6 +24,7 @@ kernel void shuffled(global uint *data, int given, int rounds)
 
 // Each lane adds to its own bin in memory.
 // COUNTS-NOT: call {{.*}}gather
+// COUNTS: load volatile
 // COUNTS: store i32
 // COUNTS-NOT: call {{.*}}gather
 kernel void counts(global uint *data, int samples)
