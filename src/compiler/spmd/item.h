@@ -69,6 +69,9 @@ double share_of_lanes(const Layout *layout, unsigned axis);
 /* The size of a tile along `axis` if every tile has the same, else 0. */
 unsigned known_extent(const Layout *layout, unsigned axis);
 
+/* True if an item function or region works with its id along `axis`, other than to report it. */
+bool uses_id(LLVMValueRef item, unsigned axis);
+
 /* ---- item.c ---- */
 
 /* Moves the kernel's body to an item function, and replaces the primitives that ask about the

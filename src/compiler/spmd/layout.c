@@ -1,5 +1,6 @@
 /* Decides which work-items share a packet. */
 #include "abi/launch.h"
+#include "compiler/spmd/checks.h"
 #include "compiler/spmd/item.h"
 
 enum { NARROWEST = 4 }; /* fewer lanes than this are not worth a vector */
@@ -77,4 +78,10 @@ Layout choose_layout(LLVMValueRef kernel, const Variant *variant, unsigned width
         fit_rows(&layout);
     }
     return layout;
+}
+
+bool uses_id(LLVMValueRef item, unsigned axis)
+{
+    return has_use_beside_checks(LLVMGetParam(item, ITEM_GLOBAL_ID + axis)) ||
+           has_use_beside_checks(LLVMGetParam(item, ITEM_LOCAL_ID + axis));
 }

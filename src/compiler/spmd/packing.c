@@ -1,6 +1,5 @@
 /* Chooses the shape of a packet by trying each against the cost model: the dimension along which
  * its lanes lie, and how many rows it has in which direction. */
-#include "compiler/spmd/checks.h"
 #include "compiler/spmd/cost.h"
 #include "compiler/spmd/planner.h"
 
@@ -50,12 +49,6 @@ void narrow_for_wide_values(Planner *planner)
             return;
         }
     }
-}
-
-static bool uses_id(LLVMValueRef item, unsigned axis)
-{
-    return has_use_beside_checks(LLVMGetParam(item, ITEM_GLOBAL_ID + axis)) ||
-           has_use_beside_checks(LLVMGetParam(item, ITEM_LOCAL_ID + axis));
 }
 
 /* True if some access that is scattered along the lanes would be dense along the rows. */

@@ -26,7 +26,7 @@ static LLVMValueRef new_spill(const Widener *widener, LLVMTypeRef lane)
                           LLVMVectorType(held_type(widener, lane), widener->width), NULL);
 }
 
-static LLVMValueRef place_in(const Widener *widener, LLVMValueRef spill, LLVMValueRef lane)
+LLVMValueRef place_in(const Widener *widener, LLVMValueRef spill, LLVMValueRef lane)
 {
     LLVMTypeRef element = LLVMGetElementType(LLVMGetAllocatedType(spill));
     return LLVMBuildInBoundsGEP2(widener->builder, element, spill, &lane, 1, "");

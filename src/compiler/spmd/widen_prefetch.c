@@ -15,12 +15,6 @@ enum {
 /* The operands of llvm.prefetch. */
 enum { FOR_READING = 0, INTO_NEAREST_CACHE = 3, AS_DATA = 1 };
 
-static bool has_rows(LLVMValueRef function)
-{
-    return LLVMGetFirstUse(LLVMGetParam(function, ITEM_GLOBAL_ID + 1)) != NULL ||
-           LLVMGetFirstUse(LLVMGetParam(function, ITEM_LOCAL_ID + 1)) != NULL;
-}
-
 void prefetch_along_row(const Widener *widener, const Access *load)
 {
     const Shapes *shapes = widener->shapes;
@@ -30,7 +24,7 @@ void prefetch_along_row(const Widener *widener, const Access *load)
     bool in_loop =
         graph->nodes[graph_node_of(graph, LLVMGetInstructionParent(load->instruction))].depth > 0;
     if (space_of(load->pointer) != IR_GLOBAL || bytes < CACHE_LINE / 2 || bytes > MOST_BYTES ||
-        in_loop || shapes->count > LONGEST_FUNCTION || !has_rows(graph->function))
+        in_loop || shapes->count > LONGEST_FUNCTION || !uses_id(graph->function, 1))
         return;
 
     LLVMBuilderRef builder = widener->builder;

@@ -79,9 +79,8 @@ static LLVMValueRef held_offset(const Widener *widener, LLVMValueRef held, unsig
     if (LLVMIsConstant(held))
         return build_get_part(builder, held, lane);
     LLVMTypeRef type = LLVMGetElementType(LLVMGetAllocatedType(held));
-    LLVMValueRef index = build_i32(builder, lane);
     LLVMValueRef offset =
-        LLVMBuildLoad2(builder, type, LLVMBuildGEP2(builder, type, held, &index, 1, ""), "");
+        LLVMBuildLoad2(builder, type, place_in(widener, held, build_i32(builder, lane)), "");
     LLVMSetVolatile(offset, true); /* or LLVM would extract it after all */
     return offset;
 }

@@ -66,6 +66,9 @@ void widen_access(Widener *widener, LLVMValueRef load_or_store);
 void widen_combined_atomic(Widener *widener, LLVMValueRef atomic);
 void widen_each_lane(Widener *widener, LLVMValueRef instruction);
 
+/* The address of one lane in a variable that holds a vector. */
+LLVMValueRef place_in(const Widener *widener, LLVMValueRef spill, LLVMValueRef lane);
+
 /* ---- widen_scatter.c ---- */
 
 /* A load or store of a scalar, or of a vector of `count` elements. */
