@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "rig.h"
+#include "support/fork.h"
 
 static cl_int touch(cl_mem buffer, size_t offset)
 {
@@ -97,7 +98,7 @@ static void a_forked_child_keeps_the_cpu_device(void **state)
     (void)state;
     cl_mem buffer = make_buffer(64, NULL);
     enqueue_add(fixture.queue, buffer, 16, 1, NULL, NULL);
-    pid_t child = fork();
+    pid_t child = fork_test(0);
     if (child == 0)
         _exit(check_as_child(buffer));
     int status = 0;

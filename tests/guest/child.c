@@ -1,7 +1,6 @@
 /* Child processes for tests. */
 #include "guest/child.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,14 +9,16 @@
 
 void assert_child_succeeds(void (*body)(void))
 {
-    fflush(NULL);
-    pid_t child = fork();
-    assert_true(child >= 0);
+    assert_child_succeeds_beside(0, body);
+}
+
+void assert_child_succeeds_beside(unsigned spinning, void (*body)(void))
+{
+    pid_t child = fork_test(spinning);
     if (child == 0) {
         /* Else a failed assertion would go on to the next test, in both processes. */
         setenv("CMOCKA_TEST_ABORT", "1", 1);
         signal(SIGSEGV, SIG_DFL);
-        alarm(60);
         body();
         _exit(0);
     }

@@ -73,7 +73,7 @@ static void fork_during_a_kernel(void)
 {
     fixture_open(NULL);
     in_flight = start_endless_kernel();
-    assert_child_succeeds(outlive_the_kernel);
+    assert_child_succeeds_beside(1, outlive_the_kernel);
     atomic_store(&may_stop, 1);
     assert_ok(clWaitForEvents(1, &in_flight));
 }
