@@ -37,13 +37,21 @@ class Gdb(unittest.TestCase):
         said, values = self.debug(
             "flat", "break flat", "run", "next 3", "step", "continue", "next 3", "print id",
             "print parts", "print pair", "print table", "print total", "step", "backtrace 2",
-            "next", "print product", "print get_global_id(0)", "delete", "continue")
+            "next", "print product", "print work_item.global_id[0]", "delete", "continue")
         self.assertIn(f"{line('first')}\t    int id = get_global_id(0);", said)
         self.assertRegex(said, rf"#0 +scale \(value=1, factor=3\) at \S+:{line('callee')}\n"
                                rf"#1 .* flat \(out=\w+\) at \S+/program.cl:{line('call')}\n")
         self.assertEqual(values, ["1", "{1, 2, 3, 4}", "{count = 2, weight = 0.5}", "{7, 8, 9}",
                                   "40", "3", "1"])
         self.assertIn(f"result {31 * 3 + 1 + 8 + 40}\n", said)
+
+    def test_work_item_functions_can_be_called(self):
+        said, values = self.debug(
+            "flat", f"break program.cl:{line('call')} if work_item.global_id[0] == 13", "run",
+            "print (int) getpid() > 0", "print get_global_id(0)", "print get_global_size(0)")
+        if not values and "Couldn't write extended state status" in said:
+            self.skipTest("this gdb can call no function on a processor with AMX")
+        self.assertEqual(values, ["1", "13", "32"])
 
     def test_a_step_crosses_a_barrier(self):
         said, values = self.debug(
