@@ -4,6 +4,7 @@
 #include "api/mimic_limits.h"
 #include "core/mapped.h"
 #include "core/refuse.h"
+#include "core/scheduler.h"
 
 typedef void FreeFunction(cl_command_queue queue, cl_uint count, void *pointers[], void *user_data);
 
@@ -48,8 +49,13 @@ void *clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uin
 {
     if (check_allocation(context, flags, size, alignment) != CL_SUCCESS)
         return NULL;
-    void *pointer = svm_allocate(
-        context, size, alignment > DEVICE_ALIGNMENT ? alignment : DEVICE_ALIGNMENT, flags);
+    size_t aligned_to = alignment > DEVICE_ALIGNMENT ? alignment : DEVICE_ALIGNMENT;
+    void *pointer = svm_allocate(context, size, aligned_to, flags);
+    /* Commands in flight may be all that holds objects that the application has released. */
+    if (pointer == NULL && context->remote != NULL) {
+        scheduler_await_flights(context->remote);
+        pointer = svm_allocate(context, size, aligned_to, flags);
+    }
     if (pointer == NULL)
         refuse_allocation(context, size);
     return pointer;

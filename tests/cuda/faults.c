@@ -57,6 +57,21 @@ static void released_buffers_make_room_though_nothing_waits(void **state)
     clReleaseMemObject(words);
 }
 
+static void released_buffers_make_room_for_svm(void **state)
+{
+    (void)state;
+    cl_ulong size = 0;
+    assert_ok(
+        clGetDeviceInfo(fixture.device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof size, &size, NULL));
+    cl_mem buffer = clCreateBuffer(fixture.context, 0, size, NULL, NULL);
+    assert_ok(clEnqueueFillBuffer(fixture.queue, buffer, &size, sizeof size, 0, sizeof size, 0,
+                                  NULL, NULL));
+    clReleaseMemObject(buffer);
+    void *block = clSVMAlloc(fixture.context, CL_MEM_READ_WRITE, size, 0);
+    assert_non_null(block);
+    clSVMFree(fixture.context, block);
+}
+
 static void bad_inline_ptx_is_refused_with_the_drivers_words(void **state)
 {
     (void)state;
@@ -145,6 +160,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(full_memory_is_refused_until_some_is_freed),
         cmocka_unit_test(released_buffers_make_room_though_nothing_waits),
+        cmocka_unit_test(released_buffers_make_room_for_svm),
         cmocka_unit_test(bad_inline_ptx_is_refused_with_the_drivers_words),
         cmocka_unit_test(a_forked_child_keeps_the_cpu_device),
         cmocka_unit_test(a_faulting_kernel_fails_what_follows),
