@@ -1,7 +1,10 @@
 // RUN(ROWS): --emit asm --isa avx512 --kernel rows
 // RUN(ROWS): --emit asm --isa avx2 --kernel rows
 // RUN(NONE): --emit asm --isa avx512 --kernel line
-// RUN(NONE): --emit asm --isa avx512 --kernel column_sums
+// RUN(COLUMN): --emit asm --isa avx512 --kernel sparse
+// RUN(COLUMN): --emit asm --isa avx2 --kernel sparse
+// RUN(COLUMN): --emit asm --isa avx512 --kernel strided
+// RUN(NONE): --emit asm --isa avx512 --kernel window
 
 // ROWS: prefetcht0
 kernel void rows(global const float *in, global float *out, int width)
@@ -10,20 +13,37 @@ kernel void rows(global const float *in, global float *out, int width)
     out[i] = in[i] - in[i + width];
 }
 
-// The hardware follows one long row, and a loop's next load lies elsewhere.
-// NONE-NOT: prefetcht0
+// COLUMN: prefetcht1
+kernel void sparse(global const int *columns, global const float *x, global float *out, int rows,
+                   int length)
+{
+    float sum = 0;
+    for (int k = 0; k < length; k++)
+        sum += x[columns[k * rows + get_global_id(0)]];
+    out[get_global_id(0)] = sum;
+}
+
+kernel void strided(global const float *in, global float *out, int count)
+{
+    float most = 0;
+    for (int i = get_global_id(0); i < count; i += get_global_size(0))
+        most = fmax(most, in[i]);
+    out[get_global_id(0)] = most;
+}
+
+// The hardware follows one long row, also in a loop.
+// NONE-NOT: prefetcht
 // NONE: vmovups
-// NONE-NOT: prefetcht0
+// NONE-NOT: prefetcht
 kernel void line(global const float *in, global float *out)
 {
     out[get_global_id(0)] = 2 * in[get_global_id(0)];
 }
 
-kernel void column_sums(global const float *in, global float *out, int width, int height)
+kernel void window(global const int *in, global const float *table, global float *out, int length)
 {
-    int x = get_global_id(0), plane = get_global_id(1);
     float sum = 0;
-    for (int y = 0; y < height; y++)
-        sum += in[(plane * height + y) * width + x];
-    out[plane * width + x] = sum;
+    for (int k = 0; k < length; k++)
+        sum += table[in[get_global_id(0) + k]];
+    out[get_global_id(0)] = sum;
 }
