@@ -7,6 +7,8 @@
 #include "compiler/bridge/analysis.h"
 #include "compiler/spmd/widener.h"
 
+enum { BATCH = 8 };
+
 /* Lane N is at base + offsets[N] bytes, or at offsets[N] if there is no base. */
 typedef struct Addresses {
     LLVMValueRef base;
@@ -64,25 +66,35 @@ static LLVMValueRef fill_idle_lanes(const Widener *widener, LLVMValueRef vector)
 
 /* For updates in memory, in which lanes often meet, the offsets pass through the stack. Extracted
  * from a register one by one, they make the same updates several times slower on Zen 4. */
-static LLVMValueRef hold_offsets(const Widener *widener, LLVMValueRef offsets)
+typedef struct HeldOffsets {
+    LLVMValueRef all; /* a constant, or a variable */
+    LLVMValueRef batch[BATCH];
+} HeldOffsets;
+
+static HeldOffsets hold_offsets(const Widener *widener, LLVMValueRef offsets)
 {
     if (LLVMIsConstant(offsets))
-        return offsets;
+        return (HeldOffsets){.all = offsets};
     LLVMValueRef spill = build_variable(widener->builder, LLVMTypeOf(offsets), NULL);
     LLVMBuildStore(widener->builder, offsets, spill);
-    return spill;
+    return (HeldOffsets){.all = spill};
 }
 
-static LLVMValueRef held_offset(const Widener *widener, LLVMValueRef held, unsigned lane)
+/* Call it for each lane in order. The offsets come back in batches, because a processor may hold a
+ * load until it knows where all earlier stores go, and then each update would wait for the last. */
+static LLVMValueRef held_offset(const Widener *widener, HeldOffsets *held, unsigned lane)
 {
     LLVMBuilderRef builder = widener->builder;
-    if (LLVMIsConstant(held))
-        return build_get_part(builder, held, lane);
-    LLVMTypeRef type = LLVMGetElementType(LLVMGetAllocatedType(held));
-    LLVMValueRef offset =
-        LLVMBuildLoad2(builder, type, place_in(widener, held, build_i32(builder, lane)), "");
-    LLVMSetVolatile(offset, true); /* or LLVM would extract it after all */
-    return offset;
+    if (LLVMIsConstant(held->all))
+        return build_get_part(builder, held->all, lane);
+    LLVMTypeRef type = LLVMGetElementType(LLVMGetAllocatedType(held->all));
+    for (unsigned next = 0; lane % BATCH == 0 && next < BATCH && lane + next < widener->width;
+         next++) {
+        LLVMValueRef place = place_in(widener, held->all, build_i32(builder, lane + next));
+        held->batch[next] = LLVMBuildLoad2(builder, type, place, "");
+        LLVMSetVolatile(held->batch[next], true); /* or LLVM would extract it after all */
+    }
+    return held->batch[lane % BATCH];
 }
 
 static void move_in_hardware(const Widener *widener, const Access *access,
@@ -207,7 +219,7 @@ static void add_by_hand(const Widener *widener, const Access *access, const Addr
 {
     LLVMBuilderRef builder = widener->builder;
     LLVMOpcode opcode = ir_opcode(LLVMGetOperand(access->instruction, 0));
-    LLVMValueRef held = hold_offsets(widener, fill_idle_lanes(widener, addresses->offsets));
+    HeldOffsets held = hold_offsets(widener, fill_idle_lanes(widener, addresses->offsets));
     LLVMValueRef amounts = vector_of(widener, amount, 0);
     LLVMValueRef nothing = LLVMConstNull(LLVMTypeOf(amounts));
     if (!mask_is_full(widener))
@@ -215,7 +227,7 @@ static void add_by_hand(const Widener *widener, const Access *access, const Addr
             LLVMBuildSelect(builder, widener->mask, amounts,
                             opcode == LLVMFAdd ? LLVMBuildFNeg(builder, nothing, "") : nothing, "");
     for (unsigned lane = 0; lane < widener->width; lane++) {
-        LLVMValueRef place = pointer_at(widener, addresses, held_offset(widener, held, lane));
+        LLVMValueRef place = pointer_at(widener, addresses, held_offset(widener, &held, lane));
         LLVMValueRef old = build_load(builder, access->element, place, access->alignment);
         build_store(
             builder,
@@ -275,11 +287,11 @@ void widen_local_atomic(Widener *widener, LLVMValueRef atomic)
     Fork fork = fork_begin(builder, build_all(builder, widener->mask), true);
     Addresses addresses = addresses_of(widener, address_of(atomic));
     LLVMValueRef values = vector_of(widener, LLVMGetOperand(atomic, 1), 0);
-    LLVMValueRef held = hold_offsets(widener, addresses.offsets);
+    HeldOffsets held = hold_offsets(widener, addresses.offsets);
     LLVMValueRef olds = LLVMGetPoison(LLVMTypeOf(values));
     for (unsigned lane = 0; lane < widener->width; lane++) {
         LLVMValueRef operands[] = {
-            pointer_at(widener, &addresses, held_offset(widener, held, lane)),
+            pointer_at(widener, &addresses, held_offset(widener, &held, lane)),
             build_get_part(builder, values, lane)};
         olds = build_set_part(builder, olds, lane, build_copy(builder, atomic, operands));
     }
