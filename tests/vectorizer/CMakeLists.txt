@@ -1,7 +1,10 @@
-cleat_test_program(layouts LIBRARIES test_support)
-foreach(isa sse4.2 avx2)
-    cleat_test(layouts-${isa} COMMAND vectorizer_layouts ENVIRONMENT CLEAT_CPU_ISA=${isa})
+foreach(program layouts rewrites)
+    cleat_test_program(${program} LIBRARIES test_support cleat_base)
+    foreach(isa sse4.2 avx2)
+        cleat_test(${program}-${isa} COMMAND vectorizer_${program} ENVIRONMENT CLEAT_CPU_ISA=${isa})
+    endforeach()
 endforeach()
+cleat_test(rewrites-width-1 COMMAND vectorizer_rewrites ENVIRONMENT CLEAT_CPU_WIDTH=1)
 
 if(NOT CLEAT_PREBUILT)
     find_program(FILECHECK FileCheck-22 REQUIRED)

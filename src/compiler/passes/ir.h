@@ -28,6 +28,8 @@ typedef ARRAY_OF(LLVMValueRef) IrValues;
     IR_FOR(LLVMBasicBlockRef, block, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
 #define FOR_INSTRUCTIONS(instruction, block)                                                       \
     IR_FOR(LLVMValueRef, instruction, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
+#define FOR_INSTRUCTIONS_BACKWARDS(instruction, block)                                             \
+    IR_FOR(LLVMValueRef, instruction, LLVMGetLastInstruction(block), LLVMGetPreviousInstruction)
 
 /* The body may change this use. It may erase the user only if that has no other use of `value`. */
 #define FOR_USES(use, value) IR_FOR(LLVMUseRef, use, LLVMGetFirstUse(value), LLVMGetNextUse)

@@ -24,7 +24,7 @@ static const char *const pipelines[] = {
     [STAGE_CHECKS] = COMBINE ",simplifycfg," LOOPS "," COMBINE ",simplifycfg",
     [STAGE_FOR_VECTORS] = COMBINE ",simplifycfg,load-store-vectorizer,infer-alignment,adce",
     [STAGE_FOR_SCALARS] = COMBINE ",simplifycfg,adce",
-    [STAGE_AFTER_LAYOUT] = "early-cse," COMBINE,
+    [STAGE_COMBINE] = "early-cse," COMBINE,
     [STAGE_REGION] = "simplifycfg,instsimplify,adce",
     [STAGE_UNROLL] = UNROLL(";full-unroll-max=0") ",simplifycfg",
     [STAGE_SWEEP] = "early-cse,adce",

@@ -6,15 +6,15 @@
 #include "compiler/spmd/query.h"
 
 typedef enum Stage {
-    STAGE_TIDY,         /* a quick clean-up after inlining */
-    STAGE_CHECKS,       /* before checks are hoisted from loops */
-    STAGE_FOR_VECTORS,  /* an item function that is to be widened; splits explicit vectors */
-    STAGE_FOR_SCALARS,  /* an item function that runs as it is */
-    STAGE_AFTER_LAYOUT, /* after private arrays have moved */
-    STAGE_REGION,       /* a region just split off */
-    STAGE_UNROLL,       /* only unrolls the loops that ask for it */
-    STAGE_SWEEP,        /* only removes dead and repeated code */
-    STAGE_GRAPH,        /* only GRAPH_FORM, which all of the above end with as well */
+    STAGE_TIDY,        /* a quick clean-up after inlining */
+    STAGE_CHECKS,      /* before checks are hoisted from loops */
+    STAGE_FOR_VECTORS, /* an item function that is to be widened; splits explicit vectors */
+    STAGE_FOR_SCALARS, /* an item function that runs as it is */
+    STAGE_COMBINE,     /* after a rewrite, such as moving private arrays */
+    STAGE_REGION,      /* a region just split off */
+    STAGE_UNROLL,      /* only unrolls the loops that ask for it */
+    STAGE_SWEEP,       /* only removes dead and repeated code */
+    STAGE_GRAPH,       /* only GRAPH_FORM, which all of the above end with as well */
 } Stage;
 
 void optimize_item(LLVMValueRef function, Stage stage, LLVMTargetMachineRef machine);

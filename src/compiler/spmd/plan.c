@@ -15,6 +15,7 @@
 #include "compiler/spmd/addresses.h"
 #include "compiler/spmd/carried.h"
 #include "compiler/spmd/checks.h"
+#include "compiler/spmd/component_tests.h"
 #include "compiler/spmd/components.h"
 #include "compiler/spmd/cost.h"
 #include "compiler/spmd/guards.h"
@@ -44,7 +45,7 @@ static void lay_out_memory(Planner *planner, bool moves_arrays)
     if (moves_arrays)
         place_private_arrays(item, &planner->memory);
     if (planner->memory.bytes > 0 && planner->plan.layout.width > 1)
-        optimize_item(item, STAGE_AFTER_LAYOUT, planner->request->machine);
+        optimize_item(item, STAGE_COMBINE, planner->request->machine);
 }
 
 /* Vectors of 128 bits leave half of a wider register idle. Splitting them into lanes pays only if
@@ -141,8 +142,11 @@ static void prepare_scalars(Planner *planner)
     }
     if (widen_components(planner->item, planner->request->unit, planner->request->machine))
         optimize_item(planner->item, STAGE_TIDY, planner->request->machine);
-    if (planner->request->optimize && !plan->for_debugging)
+    if (planner->request->optimize && !plan->for_debugging) {
         optimize_item(planner->item, STAGE_FOR_SCALARS, planner->request->machine);
+        if (join_component_tests(planner->item))
+            optimize_item(planner->item, STAGE_COMBINE, planner->request->machine);
+    }
     lay_out_memory(planner, plan->layout.barriers || plan->layout.asks_if_private ||
                                 stack_bytes(planner->item) > LARGEST_STACK);
 }

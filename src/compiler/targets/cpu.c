@@ -171,6 +171,8 @@ static void optimize(LLVMModuleRef module, const CpuJob *job, const Plan *plan,
     ir_run_passes(module, plan->layout.width == 1 ? scalar_passes : vector_passes, machine);
     FOR_FUNCTIONS (function, module) {
         order_sums(function);
+        if (job->target.level >= CPU_LEVEL_AVX512)
+            join_logic(function);
         if (!LLVMIsDeclaration(function) && plan->layout.width > 1 &&
             !levels[job->target.level].unit.mask_registers)
             widen_masks(function);

@@ -15,6 +15,11 @@ void lower_for_x86(LLVMModuleRef module, CpuLevel level);
 /* Shortens chains of vector additions and of scalar exclusive ors. The optimizer would undo it. */
 void order_sums(LLVMValueRef function);
 
+/* ---- cpu_logic.c ---- */
+
+/* For AVX-512. Makes one instruction of bitwise operations on three vectors. */
+void join_logic(LLVMValueRef function);
+
 /* ---- cpu_masks.c ---- */
 
 /* For machines without mask registers. Do this last, with no unreachable blocks: the optimizer
