@@ -91,6 +91,7 @@ set(words int,uint,long,ulong)
 set(writable private,global,local,generic)
 set(shared global,local,generic)
 
+builtins(math/arcsine.cl T=float,double)
 builtins(math/arctangent.cl T=float,double)
 builtins(math/borrowed.cl T=float,double)
 builtins(math/cube_root.cl T=float,double)

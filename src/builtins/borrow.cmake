@@ -3,9 +3,7 @@
 #   cmake -DOPT=opt -DLIBCLC=nvptx64--.bc -DOUTPUT=libclc.ll -P borrow.cmake
 
 # Each name, and the mangled parameters of its overloads.
-set(borrowed
-    acos:f:d acosh:f:d acospi:f:d asin:f:d asinh:f:d asinpi:f:d atanh:f:d
-    lgamma_r:fPi:dPi)
+set(borrowed lgamma_r:fPi:dPi)
 
 function(mangle result name parameters)
     string(LENGTH ${name} length)

@@ -81,6 +81,7 @@ FITS = [
     odd("wide_sin", "sin(r)", mp.pi / 2, mp.sin, float=4),
     series("wide_cos", "(cos(r) - 1) / x, for x = r * r", 0, (mp.pi / 2)**2,
            lambda x: mp.cos(mp.sqrt(x)), float=4)._replace(unit=lambda x: 1),
+    odd("asin", "asin(r)", 0.5, mp.asin, float=5, double=12),
     odd("atan", "atan(r)", 1, mp.atan, float=8, double=20),
     Fit("erf", "erf(r) / r, for x = r * r", 0, 1, lambda x: mp.erf(mp.sqrt(x)) / mp.sqrt(x),
         lambda x: 0, lambda x: 1, {"float": 6, "double": 12}),

@@ -62,6 +62,8 @@ static const Function functions[] = {
     UNARY(tan, 5, 2),
     UNARY(tanh, 5, 2),
     UNARY(tgamma, 16, 4),
+    OWN(acospi, 5, 2),
+    OWN(asinpi, 5, 2),
     OWN(atanpi, 5, 2),
     OWN(cospi, 4, 2),
     OWN(rsqrt, 2, 1),
@@ -140,6 +142,12 @@ static void choose_arguments(const RealType *type, bool takes_int, size_t index,
     /* A power that is neither 0 nor infinite, however near x is to 1. */
     if (!is_special && index % 4 == 0)
         pair[1] = round_to(type, between(-type->bias, type->bias) / log2(fabs(pair[0])));
+    /* A small whole exponent, on a base whose power may be near either end of the range. */
+    if (!is_special && index % 8 == 1) {
+        pair[1] = (double)(lrand48() % 37 - 18);
+        long double reach = (type->bias + type->digits) / fmax(fabs(pair[1]), 1);
+        pair[0] = round_to(type, copysignl(exp2l(between(-reach, reach)), pair[0]));
+    }
     if (takes_int)
         pair[1] = fmin(fmax(trunc(pair[1]) + (is_special ? 0 : index % 3), INT32_MIN), INT32_MAX);
 }

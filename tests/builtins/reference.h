@@ -23,6 +23,16 @@ static inline long double reference_tanpi(long double x)
     return reference_sinpi(x) / reference_cospi(x);
 }
 
+static inline long double reference_acospi(long double x)
+{
+    return acosl(x) / M_PIl;
+}
+
+static inline long double reference_asinpi(long double x)
+{
+    return asinl(x) / M_PIl;
+}
+
 static inline long double reference_atanpi(long double x)
 {
     return atanl(x) / M_PIl;

@@ -305,6 +305,35 @@ HELPER float wide_cos_polynomial(float x)
     return sum;
 }
 
+/* (asin(r) / r - 1) / x, for x = r * r, from 0 to 0.25. Error 2^-27.6. */
+HELPER float asin_polynomial(float x)
+{
+    float sum = 0x1.58f46p-5f;
+    sum = multiply_add(sum, x, 0x1.8caecep-6f);
+    sum = multiply_add(sum, x, 0x1.747212p-5f);
+    sum = multiply_add(sum, x, 0x1.330246p-4f);
+    sum = multiply_add(sum, x, 0x1.5555c8p-3f);
+    return sum;
+}
+
+/* (asin(r) / r - 1) / x, for x = r * r, from 0 to 0.25. Error 2^-55.8. */
+HELPER double asin_polynomial(double x)
+{
+    double sum = 0x1.04975b2137fa3p-5;
+    sum = multiply_add(sum, x, -0x1.075a90079030dp-6);
+    sum = multiply_add(sum, x, 0x1.3e5cdb40af60fp-6);
+    sum = multiply_add(sum, x, 0x1.ae2946e15bc09p-8);
+    sum = multiply_add(sum, x, 0x1.8e7ce740fc94ep-7);
+    sum = multiply_add(sum, x, 0x1.c70876a6feda2p-7);
+    sum = multiply_add(sum, x, 0x1.1c6b575742861p-6);
+    sum = multiply_add(sum, x, 0x1.6e89fd4d337c6p-6);
+    sum = multiply_add(sum, x, 0x1.f1c72bdb3836fp-6);
+    sum = multiply_add(sum, x, 0x1.6db6db438bf1dp-5);
+    sum = multiply_add(sum, x, 0x1.333333336d0c6p-4);
+    sum = multiply_add(sum, x, 0x1.5555555555399p-3);
+    return sum;
+}
+
 /* (atan(r) / r - 1) / x, for x = r * r, from 0 to 1. Error 2^-25.6. */
 HELPER float atan_polynomial(float x)
 {

@@ -113,6 +113,16 @@ DEFINE_UNARY(radians, x *(T)(M_PI / 180))
 
 #if BITS == 32
 DEFINE_UNARY(rsqrt, __cleat_rsqrt(x))
+#elif BITS == 64
+/* One step of the third order from float's answer, whose square a double holds exactly. */
+BUILTIN double rsqrt(double x)
+{
+    if (RARELY(!(x >= FLT_MIN && x <= FLT_MAX)))
+        return 1 / SQRT(x);
+    double guess = __cleat_rsqrt((float)x);
+    double error = multiply_add(-x, guess * guess, 1.0);
+    return multiply_add(guess * error, multiply_add(error, 0.375, 0.5), guess);
+}
 #else
 DEFINE_UNARY(rsqrt, 1 / SQRT(x))
 #endif

@@ -1,4 +1,4 @@
-/* Logarithms. */
+/* Logarithms, and the inverse hyperbolic functions. */
 #include "builtins/math/cores.h"
 
 /* log(1 + fraction) - fraction. A double would need too long a polynomial, and divides instead. */
@@ -41,13 +41,46 @@ BUILTIN T log10(T x)
     return multiply_add(split.exponent, CONSTANT(LOG10_2_1), small);
 }
 
-BUILTIN T log1p(T x)
+/* log((1 + x) * 2^doublings) */
+HELPER T shifted_log1p(T x, T doublings)
 {
     T sum = 1 + x;
     Split split = split_for_log(sum);
-    T lost = (x - (sum - 1)) / sum;
-    T small = log_correction(split.fraction) + (FABS(lost) < 1 ? lost : 0);
-    small = multiply_add(split.exponent, CONSTANT(LN2_2), small);
-    T result = multiply_add(split.exponent, CONSTANT(LN2_1), split.fraction + small);
-    return x == 0 ? x : result;
+    /* What the sum lost counts as lost / sum, for which a rough reciprocal does. */
+    T unscale = AS(T, AS(U, (ROUNDER + BIAS) - split.exponent) << FRACTION_BITS);
+    T reciprocal = multiply_add(split.fraction - 1, split.fraction, (T)1) * unscale;
+    T lost = FABS(split.exponent) <= DIGITS ? (x - (sum - 1)) * reciprocal : 0;
+    T exponent = split.exponent + doublings;
+    T small = multiply_add(exponent, CONSTANT(LN2_2), log_correction(split.fraction) + lost);
+    return multiply_add(exponent, CONSTANT(LN2_1), split.fraction + small);
+}
+
+BUILTIN T log1p(T x)
+{
+    return x == 0 ? x : shifted_log1p(x, (T)-0.0f);
+}
+
+/* Past this, asinh(x) and acosh(x) are log(2 * x). */
+#define HUGE_ARGUMENT POWER_OF_TWO(DIGITS)
+
+BUILTIN T asinh(T x)
+{
+    T size = FABS(x);
+    T excess = multiply_add(size, size / (1 + SQRT(multiply_add(size, size, (T)1))), size);
+    bool is_huge = size > HUGE_ARGUMENT;
+    return COPYSIGN(shifted_log1p(is_huge ? size : excess, (T)is_huge), x);
+}
+
+BUILTIN T acosh(T x)
+{
+    T above = x - 1;
+    T excess = above + SQRT(multiply_add(above, above, 2 * above));
+    bool is_huge = x > HUGE_ARGUMENT;
+    return x < 1 ? NAN : shifted_log1p(is_huge ? x : excess, (T)is_huge);
+}
+
+BUILTIN T atanh(T x)
+{
+    T size = FABS(x);
+    return COPYSIGN(shifted_log1p(2 * size / (1 - size), (T)-0.0f) / 2, x);
 }

@@ -47,13 +47,19 @@ HELPER bool is_odd(T y)
     return TRUNC(y) == y && TRUNC(0.5f * y) != 0.5f * y;
 }
 
-/* The exponent is usually a constant or the same for all work-items, so these tests are free. */
+/* By squaring, for an n under 16. That is at most n - 1 ulp out, where 16 are allowed. */
+HELPER T small_power(T x, uint n)
+{
+    T square = x * x, fourth = square * square;
+    T low = ((n & 1) != 0 ? x : 1) * ((n & 2) != 0 ? square : 1);
+    return low * ((n & 4) != 0 ? fourth : 1) * ((n & 8) != 0 ? fourth * fourth : 1);
+}
+
+/* The exponent is usually a constant or the same for all work-items, so its tests are free. */
 BUILTIN T pow(T x, T y)
 {
-    if (y == 2)
-        return x * x;
-    if (y == 3)
-        return x * x * x;
+    if (y >= 0 && y < 16 && TRUNC(y) == y)
+        return small_power(x, (int)y);
     T size = FABS(x);
     T result = magnitude_power(size, (Pair){y, 0});
     result = size == 1 && (x == 1 || y == y) ? 1 : result;
@@ -61,13 +67,18 @@ BUILTIN T pow(T x, T y)
         result = is_odd(y) ? -result : result;
         result = TRUNC(y) != y && size != 0 && size != INFINITY ? NAN : result;
     }
-    return y == 0 ? 1 : result;
+    return result;
 }
 
 BUILTIN T pown(T x, int n)
 {
-    if ((uint)n <= 4)
-        return ((n & 1) != 0 ? x : 1) * (n >= 2 ? x * x : 1) * (n == 4 ? x * x : 1);
+    if (n > -16 && n < 16) {
+        T power = small_power(x, n < 0 ? -n : n);
+        if (n >= 0)
+            return power;
+        if (!RARELY(FABS(power) < SMALLEST_NORMAL || FABS(power) == INFINITY))
+            return 1 / power;
+    }
 
     /* A float cannot hold every int. */
     int low = BITS == 32 ? n % 128 : 0;
