@@ -147,13 +147,6 @@ add_custom_command(OUTPUT ${borrowed}
 
 add_library(cleat_builtin_signature OBJECT archive/signature.c)
 
-add_executable(cleat_builtin_pack archive/pack.c)
-set_target_properties(cleat_builtin_pack PROPERTIES
-    OUTPUT_NAME pack RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(cleat_builtin_pack SYSTEM PRIVATE ${llvm}/include)
-target_link_libraries(cleat_builtin_pack PRIVATE
-    cleat_builtin_signature cleat_base ${llvm}/lib/libLLVM.so)
-
 set(archive ${CMAKE_CURRENT_BINARY_DIR}/archive.bin)
 add_custom_command(OUTPUT ${archive}
     COMMAND cleat_builtin_pack ${archive} ${modules} ${borrowed}

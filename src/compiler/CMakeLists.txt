@@ -9,6 +9,14 @@ function(ask_llvm_config variable)
 endfunction()
 ask_llvm_config(llvm --prefix)
 
+# Runs only during the build, to make the archive of built-ins that the compiler embeds.
+add_executable(cleat_builtin_pack pack_builtins.c)
+set_target_properties(cleat_builtin_pack PROPERTIES
+    OUTPUT_NAME pack RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(cleat_builtin_pack SYSTEM PRIVATE ${llvm}/include)
+target_link_libraries(cleat_builtin_pack PRIVATE
+    cleat_builtin_signature cleat_base ${llvm}/lib/libLLVM.so)
+
 file(GLOB sources CONFIGURE_DEPENDS check/*.c front/*.c passes/*.c spirv/*.c spmd/*.c targets/*.c bridge/*.cpp)
 add_library(cleat_compiler_parts STATIC memory_file.c ${sources})
 target_include_directories(cleat_compiler_parts SYSTEM PUBLIC ${llvm}/include)

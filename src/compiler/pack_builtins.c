@@ -1,4 +1,4 @@
-/* The build tool that cuts compiled built-ins into the archive of archive.h.
+/* The build tool that cuts compiled built-ins into the archive of builtins/archive/archive.h.
  *
  *     pack OUTPUT INPUT...
  *
