@@ -57,7 +57,7 @@ function(cleat_test name)
 
     list(PREPEND test_LABELS ${folder})
     list(PREPEND test_ENVIRONMENT
-        OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors
+        OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/vendors/ # the CUDA toolkit's loader adds no slash
         XDG_CACHE_HOME=${cache}
         BUILD_DIR=${PROJECT_BINARY_DIR}
         CUDA_VISIBLE_DEVICES=

@@ -135,7 +135,7 @@ def _find_device():
 def _enter(home):
     vendors = os.environ.get("OCL_ICD_VENDORS", "")
     if os.path.exists(vendors):
-        os.environ["OCL_ICD_VENDORS"] = os.path.abspath(vendors)
+        os.environ["OCL_ICD_VENDORS"] = os.path.abspath(vendors) + "/" * os.path.isdir(vendors)
     for name in "HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "TMPDIR":
         os.environ[name] = os.path.join(home, name.lower())
         os.mkdir(os.environ[name])

@@ -13,12 +13,13 @@ for name; do :; done
 report() { echo "{\\"results\\": {\\"$name\\": \\"$1\\"}}" > "$CL_CONFORMANCE_RESULTS_FILENAME"; }
 echo "$name" >> "${0%/*}/calls"
 case $name in
---list) printf '\\t%s\\n' good absent long wrong silent late killed endless ;;
+--list) printf '\\t%s\\n' good absent long wrong silent late killed endless placed ;;
 good) report pass ;;
 absent) report skip ;;
 long) report pass; echo Running in wimpy mode, skipping long test ;;
 wrong) report fail; exit 1 ;;
 late) report pass; exit 1 ;;
+placed) echo "$OCL_ICD_VENDORS" > "${0%/*}/vendors"; report pass ;;
 killed) kill -KILL $$ ;;
 endless) exec sleep 60 ;;
 char_int) name=conversions; report pass; echo Wimp pass ;;
@@ -34,10 +35,10 @@ class Tally(unittest.TestCase):
             (self.folder / f"test_{suite}").write_text(SUITE)
             (self.folder / f"test_{suite}").chmod(0o755)
 
-    def tally(self, *arguments):
+    def tally(self, *arguments, **options):
         saved = self.folder / "verdicts.json"
         done = subprocess.run([sys.executable, TALLY, "--build", self.folder, "--json", saved,
-                               *arguments], stdout=subprocess.PIPE, text=True)
+                               *arguments], stdout=subprocess.PIPE, text=True, **options)
         return done.returncode, done.stdout.splitlines()[-1], json.loads(saved.read_text())
 
     def test_only_a_reported_pass_with_a_clean_exit_passes(self):
@@ -45,6 +46,10 @@ class Tally(unittest.TestCase):
                   "api/silent": "fail", "api/late": "fail", "api/killed": "crash"}
         self.assertEqual(self.tally("--jobs", "2", *wanted),
                          (1, "1 passed, 4 failed, 2 skipped", wanted))
+
+    def test_a_suite_gets_the_vendors_folder_in_a_form_that_every_loader_takes(self):
+        self.tally("api/placed", cwd=self.folder, env={"OCL_ICD_VENDORS": "."})
+        self.assertEqual((self.folder / "vendors").read_text(), f"{self.folder.resolve()}/\n")
 
     def test_a_timeout_is_a_failure(self):
         self.assertEqual(self.tally("--timeout", "1", "api/endless"),

@@ -23,7 +23,7 @@ class MockTest(unittest.TestCase):
     def install(self, *drivers):
         """Makes these the only registered drivers."""
         vendors = Path(tempfile.mkdtemp(dir=self.folder))
-        self.environment["OCL_ICD_VENDORS"] = str(vendors)
+        self.environment["OCL_ICD_VENDORS"] = f"{vendors}/"
         for number, words in enumerate(drivers):
             library = shutil.copy(MOCK, vendors / f"libmock{number}-{words}.so")
             (vendors / f"{number}.icd").write_text(f"{library}\n")

@@ -12,7 +12,7 @@ class Install(InstallationTest):
         listed = map(Path, (BUILD / "install_manifest_Unspecified.txt").read_text().splitlines())
         self.assertEqual(set(listed), {path for path in first.rglob("*") if not path.is_dir()})
         self.assertEqual(self.call(first / "lib/cleat/samples/vector-add", "-q", "-e", "-x9",
-                                   OCL_ICD_VENDORS=str(first / "etc/OpenCL/vendors")), "Passed!\n")
+                                   OCL_ICD_VENDORS=f"{first}/etc/OpenCL/vendors/"), "Passed!\n")
 
         moved = first.rename(self.folder / "moved to here")
         (self.folder / "cleat").symlink_to(moved / "bin/cleat")

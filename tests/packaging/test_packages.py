@@ -46,7 +46,7 @@ class Packages(InstallationTest):
         self.assertFalse((root / "DEBIAN/conffiles").exists())
         self.assertTrue((root / "usr/share/man/man1/cleat-run.1.gz").exists())
         self.assertEqual(self.call(root / "usr/lib/cleat/samples/reduction", "-q", "-e", "-x9",
-                                   OCL_ICD_VENDORS=str(root / "etc/OpenCL/vendors"),
+                                   OCL_ICD_VENDORS=f"{root}/etc/OpenCL/vendors/",
                                    LD_LIBRARY_PATH=str(root / "usr/lib/x86_64-linux-gnu")),
                          "Passed!\n")
 

@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from sample_run import run
+from sample_run import DEVICE, run
 
 LIBPNG = ctypes.CDLL(ctypes.util.find_library("png16"))
 RGB = 2
@@ -37,7 +37,7 @@ class Pictures(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def draw(self, name, flags, file):
-        done = run(name, "--device cpu -q -e " + flags, self.folder)
+        done = run(name, f"--device {DEVICE} -q -e {flags}", self.folder)
         self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "Passed!\n", ""))
         return read_rows(self.folder / file)
 

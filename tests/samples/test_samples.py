@@ -3,7 +3,7 @@ import sys
 import tempfile
 import unittest
 
-from sample_run import FOLDER, run
+from sample_run import DEVICE, FOLDER, run
 
 # For each, a size that fills no whole number of work-groups.
 ODD_SIZES = {"vector-add": 4099, "reduction": 4099, "matrix-multiply": 37, "n-body": 131,
@@ -14,9 +14,10 @@ POINTER_BYTES = int(sys.argv.pop(1))
 class Samples(unittest.TestCase):
     def test_each_verifies_at_any_size(self):
         for name, odd in ODD_SIZES.items():
+            device = "cpu" if name == "device-enqueue" else DEVICE
             for size in "", "-x 1", f"-x {odd} -i 3":
                 with self.subTest(name=name, size=size):
-                    done = run(name, "--device cpu -q -e " + size)
+                    done = run(name, f"--device {device} -q -e {size}")
                     self.assertEqual((done.stdout, done.stderr), ("Passed!\n", ""))
                     self.assertEqual(done.returncode, 0)
 
@@ -25,7 +26,7 @@ class Samples(unittest.TestCase):
         self.assertEqual(elf_class, {4: 1, 8: 2}[POINTER_BYTES])
 
     def test_the_installation_check_prints_a_verdict_and_timings(self):
-        self.assertRegex(run("reduction", "--device cpu -q -e -t").stdout,
+        self.assertRegex(run("reduction", f"--device {DEVICE} -q -e -t").stdout,
                          r"\APassed!\nSet-up.* ms\nEach iteration: .* ms for 4194304 values .*\n\Z")
 
     def test_nothing_is_called_passed_without_verifying(self):

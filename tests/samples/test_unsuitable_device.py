@@ -20,7 +20,7 @@ class UnsuitableDevice(unittest.TestCase):
         (self.vendors / "stub.icd").write_text(f"{library}\n")
 
     def refusal(self, name, flags):
-        done = run(name, flags, self.vendors, OCL_ICD_VENDORS=str(self.vendors))
+        done = run(name, flags, self.vendors, OCL_ICD_VENDORS=f"{self.vendors}/")
         self.assertEqual((done.returncode, done.stdout), (1, ""))
         return done.stderr
 
@@ -33,7 +33,7 @@ class UnsuitableDevice(unittest.TestCase):
                 self.assertEqual(first, f"{name}: Plain GPU does not support {NEEDS[name]}")
                 flags, _, device = advice.partition(" runs it on ")
                 done = run(name, flags + " -e -x 9", self.vendors,
-                           OCL_ICD_VENDORS=str(self.vendors))
+                           OCL_ICD_VENDORS=f"{self.vendors}/")
                 self.assertIn(f"Device: {device}\n", done.stdout)
                 self.assertIn("Passed!", done.stdout)
 

@@ -102,11 +102,11 @@ static void report_override(Diagnosis *diagnosis, const Variable *variable)
            "To load one driver only with this loader, give the file a folder of its own:");
     if (ends(value, ".icd"))
         prescribe(diagnosis,
-                  "export OCL_ICD_VENDORS=\"$(mktemp -d)\" && cp -- %s \"$OCL_ICD_VENDORS\"",
+                  "export OCL_ICD_VENDORS=\"$(mktemp -d)/\" && cp -- %s \"$OCL_ICD_VENDORS\"",
                   quoted(diagnosis, value));
     else
         prescribe(diagnosis,
-                  "export OCL_ICD_VENDORS=\"$(mktemp -d)\" && echo %s > "
+                  "export OCL_ICD_VENDORS=\"$(mktemp -d)/\" && echo %s > "
                   "\"$OCL_ICD_VENDORS/only.icd\"",
                   quoted(diagnosis, value));
 }
