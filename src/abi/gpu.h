@@ -19,6 +19,9 @@ enum {
  * variables precede the local arguments in dynamic shared memory. */
 #define PTX_HEADING "// cleat entry "
 
+/* A kernel whose body opens with this line may start before the one ahead of it has ended. */
+#define PTX_AWAITS_PREDECESSOR "\tgriddepcontrol.wait; // cleat: may overlap\n"
+
 /* Dimensions past `dimensions` have size 1 and offset 0. */
 typedef struct GpuLaunch {
     uint64_t first_id[3];    /* the global id of this launch's first work-item */

@@ -8,7 +8,7 @@
 
 enum { LOG_BYTES = 4096, ALLOCATION_ALIGNMENT = 256 };
 
-/* Takes what the heading says, and gives the entry point's name. */
+/* Takes what the PTX says of itself, and gives the entry point's name. */
 static char *read_heading(const char *ptx, LoadedCode *code)
 {
     if (strncmp(ptx, PTX_HEADING, strlen(PTX_HEADING)) != 0)
@@ -16,6 +16,8 @@ static char *read_heading(const char *ptx, LoadedCode *code)
     const char *name = ptx + strlen(PTX_HEADING);
     size_t length = strcspn(name, " ");
     code->dynamic_local_bytes = (unsigned)strtoul(name + length, NULL, 10);
+    code->may_overlap =
+        cuda.launch_with_attributes != NULL && strstr(ptx, PTX_AWAITS_PREDECESSOR) != NULL;
     return strndup(name, length);
 }
 

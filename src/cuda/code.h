@@ -9,6 +9,7 @@ struct LoadedCode {
     CudaFunction function;
     unsigned max_threads;
     unsigned dynamic_local_bytes; /* of its own variables */
+    bool may_overlap;             /* it waits by itself for the kernel before it */
 };
 
 /* The hooks. */

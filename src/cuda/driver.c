@@ -35,6 +35,8 @@ static const char *find_functions(void *library)
             return functions[row].symbol;
         memcpy((char *)&cuda + functions[row].offset, (const void *)&address, sizeof address);
     }
+    void *launcher = dlsym(library, "cuLaunchKernelEx");
+    memcpy((void *)&cuda.launch_with_attributes, (const void *)&launcher, sizeof launcher);
     return NULL;
 }
 

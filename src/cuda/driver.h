@@ -9,6 +9,7 @@ typedef struct CudaDriver {
 #define X(name, symbol, ...) CudaResult (*name)(__VA_ARGS__); /* NOLINT: a declarator */
     CUDA_FUNCTIONS(X)
 #undef X
+    CudaLauncher *launch_with_attributes; /* NULL in an older driver */
     int version;
     bool has_forked; /* this is a child of the process that started CUDA, and must not call it */
 } CudaDriver;

@@ -1,5 +1,5 @@
 /* The part of the CUDA driver API that Cleat calls, declared here so that building needs no
- * toolkit. Every symbol is in drivers from CUDA 11.0 on. */
+ * toolkit. Every symbol of CUDA_FUNCTIONS is in drivers from CUDA 11.0 on. */
 #ifndef CLEAT_CUDA_INTERFACE_H
 #define CLEAT_CUDA_INTERFACE_H
 
@@ -77,6 +77,7 @@ enum {
     CUDA_HOST_PORTABLE = 1,
     CUDA_HOST_MAPPED = 2,
     CUDA_ATTACH_GLOBAL = 1,
+    CUDA_LAUNCH_MAY_OVERLAP = 6, /* "programmatic stream serialization" */
 };
 
 /* The same on every GPU from sm_70 on. */
@@ -103,6 +104,24 @@ typedef struct CudaCopy2D {
     size_t row_bytes;
     size_t rows;
 } CudaCopy2D;
+
+typedef struct CudaLaunchAttribute {
+    int id;
+    _Alignas(8) int value[16];
+} CudaLaunchAttribute;
+
+typedef struct CudaLaunch {
+    unsigned counts[3];
+    unsigned sides[3];
+    unsigned shared_bytes;
+    CudaStream stream;
+    const CudaLaunchAttribute *attributes;
+    unsigned attribute_count;
+} CudaLaunch;
+
+/* cuLaunchKernelEx, which came with CUDA 11.8. */
+typedef CudaResult CudaLauncher(const CudaLaunch *launch, CudaFunction function, void **parameters,
+                                void **extra);
 
 /* X(Cleat's name, symbol, parameters) */
 #define CUDA_FUNCTIONS(X)                                                                          \

@@ -16,12 +16,9 @@ enum {
 
 typedef struct Grids {
     const LoadedCode *code;
-    CudaStream stream;
     void **parameters;
-    unsigned shared_bytes;
     size_t block[3];
-    unsigned counts[3]; /* of the grid that is being made */
-    unsigned sides[3];
+    CudaLaunch grid; /* the one that is being made */
     GpuLaunch launch;
 } Grids;
 
@@ -94,6 +91,17 @@ static void choose_distance(const Gpu *gpu, Grids *grids)
     }
 }
 
+static CudaResult launch_grid(const Grids *grids)
+{
+    const CudaLaunch *grid = &grids->grid;
+    CudaFunction function = grids->code->function;
+    if (grids->code->may_overlap)
+        return cuda.launch_with_attributes(grid, function, grids->parameters, NULL);
+    return cuda.launch(function, grid->counts[0], grid->counts[1], grid->counts[2], grid->sides[0],
+                       grid->sides[1], grid->sides[2], grid->shared_bytes, grid->stream,
+                       grids->parameters, NULL);
+}
+
 static CudaResult launch_along(Grids *grids, unsigned axis)
 {
     GpuLaunch *launch = &grids->launch;
@@ -106,13 +114,9 @@ static CudaResult launch_along(Grids *grids, unsigned axis)
         uint64_t count = left / side < most ? left / side : most;
         launch->first_id[axis] = launch->global_offset[axis] + done;
         launch->first_group[axis] = done / block;
-        grids->counts[axis] = (unsigned)count;
-        grids->sides[axis] = (unsigned)side;
-        result = axis > 0 ? launch_along(grids, axis - 1)
-                          : cuda.launch(grids->code->function, grids->counts[0], grids->counts[1],
-                                        grids->counts[2], grids->sides[0], grids->sides[1],
-                                        grids->sides[2], grids->shared_bytes, grids->stream,
-                                        grids->parameters, NULL);
+        grids->grid.counts[axis] = (unsigned)count;
+        grids->grid.sides[axis] = (unsigned)side;
+        result = axis > 0 ? launch_along(grids, axis - 1) : launch_grid(grids);
         done += count * side;
     }
     return result;
@@ -137,14 +141,18 @@ static GpuLaunch describe(const Channel *channel, const Launch *launch)
 
 static CudaResult launch_grids(Channel *channel, const Launch *launch)
 {
+    static const CudaLaunchAttribute overlap = {CUDA_LAUNCH_MAY_OVERLAP, {true}};
     size_t count = launch->kernel->arguments.count;
     void *own_parameters[OWN_PARAMETERS];
     Grids grids = {
         .code = launch->code,
-        .stream = channel->stream,
         .parameters =
             count < OWN_PARAMETERS ? own_parameters : (void **)calloc(count + 1, sizeof(void *)),
-        .shared_bytes = launch->code->dynamic_local_bytes + (unsigned)launch->local_argument_bytes,
+        .grid = {.shared_bytes =
+                     launch->code->dynamic_local_bytes + (unsigned)launch->local_argument_bytes,
+                 .stream = channel->stream,
+                 .attributes = &overlap,
+                 .attribute_count = 1},
         .launch = describe(channel, launch),
     };
     if (grids.parameters == NULL)

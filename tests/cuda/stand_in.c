@@ -136,6 +136,8 @@ CudaResult cuModuleLoadDataEx(CudaModule *module, const void *ptx, unsigned coun
     if (!is_valid && count == 2 && options[0] == CUDA_JIT_ERROR_LOG)
         snprintf(values[0], (uintptr_t)values[1], "unknown name no_such_instruction");
     *module = is_valid ? calloc(1, sizeof(struct CudaFunctionData)) : NULL;
+    if (*module != NULL)
+        ((CudaFunction)*module)->awaits_predecessor = strstr(ptx, "griddepcontrol.wait;") != NULL;
     return is_valid ? CUDA_OK : CUDA_INVALID_PTX;
 }
 

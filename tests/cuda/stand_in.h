@@ -15,6 +15,7 @@
 #define X(name, symbol, ...) CudaResult symbol(__VA_ARGS__);
 CUDA_FUNCTIONS(X)
 #undef X
+CudaLauncher cuLaunchKernelEx;
 
 typedef enum KnownKernel { KERNEL_OTHER, KERNEL_ADD, KERNEL_STRAY } KnownKernel;
 
@@ -25,6 +26,7 @@ struct CudaContextData {
 
 struct CudaFunctionData {
     KnownKernel kernel;
+    bool awaits_predecessor;
 };
 
 /* Takes the one lock, until the end of the function, and returns if no usable context is current.

@@ -159,6 +159,20 @@ CudaResult cuLaunchKernel(CudaFunction function, unsigned grid_x, unsigned grid_
                                   .launch = *(GpuLaunch *)parameters[2]});
 }
 
+/* The real one would let a kernel that does not wait race with its predecessor. */
+CudaResult cuLaunchKernelEx(const CudaLaunch *launch, CudaFunction function, void **parameters,
+                            void **extra)
+{
+    for (unsigned index = 0; index < launch->attribute_count; index++) {
+        if (launch->attributes[index].id != CUDA_LAUNCH_MAY_OVERLAP ||
+            !function->awaits_predecessor)
+            return CUDA_INVALID_VALUE;
+    }
+    return cuLaunchKernel(function, launch->counts[0], launch->counts[1], launch->counts[2],
+                          launch->sides[0], launch->sides[1], launch->sides[2],
+                          launch->shared_bytes, launch->stream, parameters, extra);
+}
+
 CudaResult cuStreamCreate(CudaStream *stream, unsigned flags)
 {
     NEED_CONTEXT();

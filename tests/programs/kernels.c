@@ -135,8 +135,8 @@ static void group_size_follows_the_kernel(void **state)
 static size_t sub_group_number(cl_kernel kernel, cl_kernel_sub_group_info name, size_t input)
 {
     size_t number = 0;
-    assert_ok(clGetKernelSubGroupInfo(kernel, NULL, name, sizeof input, &input, sizeof number,
-                                      &number, NULL));
+    assert_ok(clGetKernelSubGroupInfo(kernel, fixture.device, name, sizeof input, &input,
+                                      sizeof number, &number, NULL));
     return number;
 }
 

@@ -150,6 +150,50 @@ static void sub_groups_make_independent_progress(void **state)
     clReleaseKernel(kernel);
 }
 
+/* Each launch reads what far-off work-items of the one before wrote, and overwrites what they read.
+ * They have no events, which would keep them apart on a GPU. */
+static void run_relay(const char *options, size_t items)
+{
+    enum { LAUNCHES = 400 };
+    cl_kernel kernel = build_kernel(
+        "kernel void relay(global int *to, SOURCE from) {\n"
+        "    size_t id = get_global_id(0);\n"
+        "    int value = from[get_global_size(0) - 1 - id];\n"
+        "    for (volatile int delay = id % 509 == 0 ? 200 : 0; delay > 0; delay--) {}\n"
+        "    to[id] = value + 1;\n"
+        "}",
+        options);
+    cl_int *values = allocate(items, sizeof *values);
+    for (size_t item = 0; item < items; item++)
+        values[item] = (cl_int)item;
+    cl_mem buffers[] = {make_buffer(items * sizeof *values, values),
+                        make_buffer(items * sizeof *values, NULL)};
+    for (int launch = 0; launch < LAUNCHES; launch++) {
+        set_argument(kernel, 0, buffers[1 - launch % 2]);
+        set_argument(kernel, 1, buffers[launch % 2]);
+        enqueue_range(kernel, items, 0);
+    }
+    read_buffer(buffers[0], items * sizeof *values, values);
+    for (size_t item = 0; item < items; item++)
+        assert_int_equal(values[item], item + LAUNCHES);
+    free(values);
+    clReleaseMemObject(buffers[0]);
+    clReleaseMemObject(buffers[1]);
+    clReleaseKernel(kernel);
+}
+
+static void a_launch_sees_all_that_the_one_before_wrote(void **state)
+{
+    (void)state;
+    static const char *const sources[] = {"-DSOURCE=\"global int *\"",
+                                          "-DSOURCE=\"constant int *\"",
+                                          "-DSOURCE=\"global const int *restrict\""};
+    for (size_t row = 0; row < COUNT_OF(sources); row++) {
+        run_relay(sources[row], 1 << 10);
+        run_relay(sources[row], 1 << 19);
+    }
+}
+
 static void bad_ranges_are_refused(void **state)
 {
     (void)state;
@@ -186,6 +230,7 @@ int main(void)
         cmocka_unit_test(arguments_are_taken_when_enqueued),
         cmocka_unit_test(the_suggested_local_size_is_the_one_used),
         cmocka_unit_test(sub_groups_make_independent_progress),
+        cmocka_unit_test(a_launch_sees_all_that_the_one_before_wrote),
         cmocka_unit_test(bad_ranges_are_refused),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);

@@ -179,8 +179,8 @@ bool gpu_compile(const GpuJob *job, Text *code, Text *report, Text *log)
         made = (back_end->check == NULL || back_end->check(job, module, machine, log)) &&
                emit(job, module, machine, code, report, log);
     }
-    if (made && job->form != CODE_IR && back_end->mend_assembly != NULL)
-        back_end->mend_assembly(code);
+    if (made && job->form != CODE_IR && back_end->rewrite_assembly != NULL)
+        back_end->rewrite_assembly(job, code);
     skip_passes(module, NULL);
     LLVMDisposeTargetMachine(machine);
     return made;

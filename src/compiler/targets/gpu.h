@@ -69,8 +69,8 @@ typedef struct GpuBackEnd {
     /* Appends what must precede the generated code. May be NULL. */
     void (*write_heading)(const char *entry, uint64_t dynamic_local_bytes, Text *code);
 
-    /* Rewrites the assembly. May be NULL. */
-    void (*mend_assembly)(Text *code);
+    /* After generating code. May be NULL. */
+    void (*rewrite_assembly)(const GpuJob *job, Text *code);
 
     /* Appends what the assembly shows of the kernel's needs. May be NULL. */
     void (*report)(const GpuJob *job, const char *assembly, Text *report);

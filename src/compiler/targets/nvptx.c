@@ -178,6 +178,12 @@ static void write_heading(const char *entry, uint64_t dynamic_local_bytes, Text 
     text_format(code, PTX_HEADING "%s %llu\n", entry, (unsigned long long)dynamic_local_bytes);
 }
 
+static void rewrite_assembly(const GpuJob *job, Text *code)
+{
+    nvptx_mend_stores(code);
+    nvptx_allow_overlap(job, code);
+}
+
 const GpuBackEnd nvptx_back_end = {
     .create_machine = create_machine,
     .spaces = {[IR_PRIVATE] = NVPTX_GENERIC,
@@ -194,6 +200,6 @@ const GpuBackEnd nvptx_back_end = {
     .lower = lower,
     .finish = finish,
     .write_heading = write_heading,
-    .mend_assembly = nvptx_mend_stores,
+    .rewrite_assembly = rewrite_assembly,
     .report = nvptx_report,
 };

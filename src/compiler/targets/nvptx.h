@@ -18,6 +18,9 @@ void nvptx_scope_atomics(LLVMModuleRef module);
 /* nvptx_prefetch.c */
 void nvptx_prefetch_streams(LLVMValueRef entry);
 
+/* nvptx_overlap.c */
+void nvptx_allow_overlap(const GpuJob *job, Text *code);
+
 /* nvptx_report.c */
 void nvptx_report(const GpuJob *job, const char *assembly, Text *report);
 
