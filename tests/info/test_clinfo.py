@@ -6,8 +6,9 @@ import shutil
 import subprocess
 import sys
 import unittest
+from pathlib import Path
 
-from mocks import CLEAT, MockTest
+from mocks import CLEAT, MOCK, MockTest
 
 # clinfo gives a planar image a 2D one's width, and a queue family its properties as capabilities.
 CLINFO_ERRS = re.compile("planar YUV|  Capabilities  |QUEUE_FAMILY")
@@ -45,6 +46,14 @@ class Clinfo(MockTest):
         self.install("amd-twins", "empty", "arm")
         self.assert_covers()
         self.assert_covers("--raw")
+
+    def test_a_loader_without_a_default_platform(self):
+        self.install("plain")
+        system = re.search(r"libOpenCL.so.1 => (\S+)", self.call("ldd", shutil.which("clinfo")))[1]
+        renamed = Path(system).read_bytes().replace(b"libOpenCL.so.1", b"libOpenCL.so.2")
+        (self.folder / "libOpenCL.so.2").write_bytes(renamed)
+        self.environment["LD_LIBRARY_PATH"] = f"{self.folder}:{MOCK.with_name('strict')}"
+        self.assertRegex(self.info(), r"\[default\] +No platform\n.*\[other\] +Success")
 
     def test_selections_are_the_same(self):
         self.install("amd-twins")

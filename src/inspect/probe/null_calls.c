@@ -87,7 +87,7 @@ static void try_other_platform(Survey *survey, const SurveyedPlatform *chosen)
         if (other == NULL && platform != chosen && platform->devices.count > 0)
             other = platform;
     }
-    if (platform_count < 2)
+    if (platform_count < 2 && other == NULL)
         return;
     Text result = {0};
     if (other != NULL)
