@@ -113,7 +113,7 @@ class Live(Machine):
     def __init__(self):
         super().__init__()
         (self.folder / "vendors").mkdir()
-        self.set(OCL_ICD_VENDORS="{}/vendors")
+        self.set(OCL_ICD_VENDORS="{}/vendors/")
 
     def driver(self, name, *script, library="driver"):
         path = f"lib{name}.so"

@@ -13,7 +13,7 @@ def device_names(answer):
 
 class LiveMachine(unittest.TestCase):
     def test_cleat_alone_is_healthy(self):
-        machine = Machine().set(OCL_ICD_VENDORS=str(BUILD / "vendors"))
+        machine = Machine().set(OCL_ICD_VENDORS=f"{BUILD}/vendors/")
         answer = machine.answer()
         self.assertEqual([platform["name"] for platform in answer["platforms"]], ["Cleat"])
         if answer["gpus"]:
@@ -22,6 +22,15 @@ class LiveMachine(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stdout)
         self.assertRegex(done.stdout, r"\AAll clear: .*ran a test kernel correctly")
         self.assertLessEqual(len(done.stdout.splitlines()), 8)
+
+    def test_a_loader_that_adds_no_slash_to_the_folder_is_given_one(self):
+        khronos = system_loader().read_bytes().replace(b"OPENCL_VENDOR_PATH", b"x" * 18)
+        machine = Live().file("vendors/cleat.icd", (BUILD / "vendors/cleat.icd").read_text())
+        machine.file("sdk/libOpenCL.so.1", khronos.replace(b"%s/%s\0", b"%s%s\0\0"))
+        machine.set(LD_LIBRARY_PATH="{}/sdk", OCL_ICD_VENDORS="{}/vendors")
+        self.assertIn(f"OCL_ICD_VENDORS={machine.folder}/vendors/\n", machine.doctor().stdout)
+        answer = machine.set(OCL_ICD_VENDORS="{}/vendors/").answer()
+        self.assertEqual([platform["name"] for platform in answer["platforms"]], ["Cleat"])
 
     def test_drivers_that_hang_or_crash_are_named_and_the_rest_listed(self):
         machine = Live().sound().driver("stuck", "fault hang").driver("frozen", "fault hang")

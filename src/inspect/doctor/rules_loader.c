@@ -111,6 +111,26 @@ static void report_override(Diagnosis *diagnosis, const Variable *variable)
                   quoted(diagnosis, value));
 }
 
+/* Older Khronos loaders, the CUDA toolkit's among them, put each file's name straight after it. */
+static bool lacks_last_slash(const Diagnosis *diagnosis, const Variable *variable)
+{
+    return same(variable->name, "OCL_ICD_VENDORS") && !ends(variable->value, "/") &&
+           is_khronos(diagnosis) && diagnosis->report->platforms.count == 0 &&
+           diagnosis->machine->trials_passed > 0;
+}
+
+static void report_missing_slash(Diagnosis *diagnosis, const Variable *variable)
+{
+    conclude(diagnosis, SEVERITY_ERROR,
+             "OCL_ICD_VENDORS does not end in a slash, which older Khronos loaders need.");
+    concerns_every_vendor(diagnosis);
+    cite(diagnosis, "%s=%s", variable->name, variable->value);
+    cite(diagnosis, "a driver in that folder works alone, but the loader lists no platform");
+    advise(diagnosis, "Add one, here and in your shell's profile:");
+    prescribe_variable(diagnosis, variable->name,
+                       pool_format(&diagnosis->pool, "%s/", variable->value));
+}
+
 static void check_loader_env_override(Diagnosis *diagnosis)
 {
     const Machine *machine = diagnosis->machine;
@@ -124,8 +144,10 @@ static void check_loader_env_override(Diagnosis *diagnosis)
             leaves_nothing &= !icd->is_read;
         /* That variable only adds drivers, so it is no fault in itself. */
         bool only_adds = same(name, "OCL_ICD_FILENAMES") && machine->source != SOURCE_PASTE;
-        if (!only_adds &&
-            (variable->changes_listing || leaves_nothing || machine->source != SOURCE_LIVE))
+        if (lacks_last_slash(diagnosis, variable))
+            report_missing_slash(diagnosis, variable);
+        else if (!only_adds &&
+                 (variable->changes_listing || leaves_nothing || machine->source != SOURCE_LIVE))
             report_override(diagnosis, variable);
     }
     const Icd *ignored = ignored_filename(diagnosis);
@@ -255,7 +277,8 @@ const Rule loader_rules[] = {
      "Live, the listing differs without it. Both loaders read `OCL_ICD_VENDORS`, `OPENCL_LAYERS` "
      "and `OPENCL_LAYER_PATH`. Only ocl-icd takes a file in the first, and reads "
      "`OPENCL_VENDOR_PATH`, `OCL_ICD_PLATFORM_SORT` and `OCL_ICD_DEFAULT_PLATFORM`. Only the "
-     "Khronos loader reads `OCL_ICD_FILENAMES`.",
+     "Khronos loader reads `OCL_ICD_FILENAMES`. Its older releases, such as the CUDA toolkit's, "
+     "need a slash at the end of `OCL_ICD_VENDORS`.",
      "Unset it, or give it the form that this loader takes.", .check = check_loader_env_override},
     {"loader-other-vendors-dir", "The loader was built to read another folder of ICD files.",
      "Its file, or a pasted trace, names a folder such as a conda environment's, and the system's "
