@@ -17,7 +17,7 @@
 option(CLEAT_TEST_GPU "Register tests that need an NVIDIA GPU" OFF)
 set(CLEAT_GPU_TESTS
     "builtins.(accuracy|image_.*|pipes|self_check)" "cuda.(transfers|streams|residence|faults)"
-    "language.(division|functions|generic|globals|old_c|printf|spirv)"
+    "language.(division|functions|generic|globals|old_c|printf|spirv.*|tables)"
     "programs.(building|kernels|il)"
     "runtime.(platform|buffers|images|svm|launches|printing|events|random_graphs)"
     "samples.(samples|pictures)")

@@ -64,3 +64,19 @@ TEST(null_pointers_stay_null)
     any = OPAQUE(0) ? (int *)results : (int *)(local int *)(size_t)OPAQUE(0);
     CHECK(any == NULL && (local int *)any == NULL);
 }
+
+TEST(lanes_enter_a_loop_at_two_places)
+{
+    int id = get_global_id(0), hash = 1, turns = 0;
+    bool stores = id >= OPAQUE(5);
+    if ((id + OPAQUE(0)) & 1)
+        goto middle;
+top:
+    hash = hash * 31 + 1;
+middle:
+    if (stores)
+        *(volatile global int *)&results->scratch[id] = 1;
+    if (++turns < 2)
+        goto top;
+    CHECK(hash == (id & 1 ? 32 : 993));
+}

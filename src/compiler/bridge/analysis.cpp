@@ -2,6 +2,7 @@
 #include "compiler/bridge/analysis.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -30,6 +31,15 @@ size_t analyze_blocks(LLVMValueRef function, BlockFacts *facts)
                           header_of(loop), loop ? header_of(loop->getParentLoop()) : -1};
     }
     return count;
+}
+
+bool is_irreducible(LLVMValueRef function)
+{
+    Function &source = *unwrap<Function>(function);
+    const DominatorTree dominators(source);
+    const LoopInfo loops(dominators);
+    ReversePostOrderTraversal<const Function *> order(&source);
+    return containsIrreducibleCFG<const BasicBlock *>(order, loops);
 }
 
 unsigned known_sign_bits(LLVMValueRef integer, LLVMModuleRef module)

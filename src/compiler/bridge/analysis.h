@@ -22,6 +22,9 @@ typedef struct BlockFacts {
 /* Fills `facts`, which has room for every block, and returns how many are reachable. */
 size_t analyze_blocks(LLVMValueRef function, BlockFacts *facts);
 
+/* Whether it has a cycle that can be entered at two blocks. */
+bool is_irreducible(LLVMValueRef function);
+
 unsigned known_sign_bits(LLVMValueRef integer, LLVMModuleRef module);
 unsigned known_trailing_zeros(LLVMValueRef integer, LLVMModuleRef module);
 bool known_not_negative(LLVMValueRef integer, LLVMModuleRef module);

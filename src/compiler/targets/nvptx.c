@@ -166,6 +166,8 @@ static void finish(const GpuJob *job, LLVMModuleRef module)
     nvptx_quicken_arithmetic(job, module);
     nvptx_scope_atomics(module);
     nvptx_mend_instructions(module);
+    nvptx_mend_loops(module);
+    nvptx_pad_tables(module);
     FOR_FUNCTIONS (function, module) {
         if (LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv &&
             (job->variant.flags & VARIANT_STREAMING))

@@ -18,6 +18,9 @@ void nvptx_scope_atomics(LLVMModuleRef module);
 /* nvptx_prefetch.c */
 void nvptx_prefetch_streams(LLVMValueRef entry);
 
+/* nvptx_tables.c */
+void nvptx_pad_tables(LLVMModuleRef module);
+
 /* nvptx_overlap.c */
 void nvptx_allow_overlap(const GpuJob *job, Text *code);
 
@@ -26,6 +29,7 @@ void nvptx_report(const GpuJob *job, const char *assembly, Text *report);
 
 /* nvptx_mend.c */
 void nvptx_mend_instructions(LLVMModuleRef module);
+void nvptx_mend_loops(LLVMModuleRef module);
 void nvptx_mend_stores(Text *code);
 
 /* Replaces an instruction of one or two operands with what `make` builds for each of its lanes. */

@@ -10,10 +10,14 @@
  * Two more faults come with the instructions for pairs of 16-bit numbers, which it also uses for
  * single ones. Of a sum whose low half is unused, it may drop what is added to the high half. And
  * where it joins a minimum or a maximum with a comparison of its result, that may come out wrong.
+ *
+ * In a loop with two entries, it keeps one flag for a whole warp whose lanes are in different
+ * turns.
  */
 #include <stdio.h>
 #include <string.h>
 
+#include "compiler/bridge/analysis.h"
 #include "compiler/targets/nvptx.h"
 
 static bool is_narrow_vector_sum(LLVMValueRef instruction)
@@ -74,6 +78,16 @@ void nvptx_mend_instructions(LLVMModuleRef module)
                 else if (LLVMIsATruncInst(instruction) != NULL)
                     shield_truncation(instruction);
             }
+        }
+    }
+}
+
+void nvptx_mend_loops(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module) {
+        if (!LLVMIsDeclaration(function) && is_irreducible(function)) {
+            ir_run_passes(module, "function(lower-switch,fix-irreducible)", NULL);
+            return;
         }
     }
 }
