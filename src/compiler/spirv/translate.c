@@ -76,6 +76,23 @@ static bool translate(const char *path, Bytes spirv, Text *bitcode, Text *log)
     return translated;
 }
 
+/* As Clang marks those of OpenCL C, so that a division gives the same from either language. */
+static void allow_inexact_division(LLVMValueRef function)
+{
+    LLVMContextRef context = LLVMGetValueContext(function);
+    LLVMTypeRef single = LLVMFloatTypeInContext(context);
+    LLVMMetadataRef ulps = LLVMValueAsMetadata(LLVMConstReal(single, 2.5));
+    LLVMValueRef accuracy = LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &ulps, 1));
+    unsigned kind = LLVMGetMDKindIDInContext(context, "fpmath", strlen("fpmath"));
+    FOR_BLOCKS (block, function) {
+        FOR_INSTRUCTIONS (instruction, block) {
+            if (LLVMGetInstructionOpcode(instruction) == LLVMFDiv &&
+                ir_scalar_type(LLVMTypeOf(instruction)) == single)
+                LLVMSetMetadata(instruction, kind, accuracy);
+        }
+    }
+}
+
 LLVMModuleRef module_from_spirv(Job *job)
 {
     Text spirv = {0};
@@ -95,6 +112,8 @@ LLVMModuleRef module_from_spirv(Job *job)
     module_lower_opaque_types(module);
     prepare_object(module, job->request.flags);
     FOR_FUNCTIONS (function, module) {
+        if ((job->request.flags & BUILD_CORRECT_DIVIDE_SQRT) == 0)
+            allow_inexact_division(function);
         if (ir_is_kernel(function))
             LLVMAddTargetDependentFunctionAttr(function, ATTRIBUTE_FROM_IL, "true");
     }
