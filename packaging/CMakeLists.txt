@@ -31,7 +31,10 @@ install(TARGETS ${samples} DESTINATION lib/cleat/samples)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/samples DESTINATION share/doc/cleat
     PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/cleat)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/cleat OPTIONAL)
+foreach(page README.md LICENSE bench/README.md tests/clients/README.md)
+    get_filename_component(folder share/doc/cleat/${page} DIRECTORY)
+    install(FILES ${PROJECT_SOURCE_DIR}/${page} DESTINATION ${folder})
+endforeach()
 
 # Notices for the code of others that is compiled into Cleat's files, as Debian words them.
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/cleat RENAME copyright)

@@ -16,6 +16,16 @@ notices cite are in common-licenses/. On Debian, `apt-get source NAME=VERSION` f
 
 """
 
+FIRST_PAGE = """# Cleat
+
+An open OpenCL platform. This folder may be anywhere, and needs no installing:
+
+    bin/cleat run -- lib/cleat/samples/vector-add -e
+    bin/cleat run -- YOUR-PROGRAM
+
+See [installing](share/doc/cleat/docs/installing.md), and [the manual](share/doc/cleat/README.md).
+"""
+
 
 def needed_libraries(binary: Path) -> dict[str, Path]:
     """All that a binary loads, at any depth, by the name that it is asked for."""
@@ -101,7 +111,7 @@ def assemble(build: Path, with_i386: bool, scratch: Path) -> Path:
     if with_i386:
         copied.append(carry_loader(build / "i386", root / "lib/cleat/i386"))
     add_notices(root / "share/doc/cleat/licences", copied)
-    (root / "README.md").symlink_to("share/doc/cleat/docs/installing.md")
+    (root / "README.md").write_text(FIRST_PAGE)
     return root
 
 

@@ -14,7 +14,6 @@
 enum {
     CPU_MAX_GROUP_SIZE = 4096,
     CPU_SUB_GROUP_SIZE = 16, /* on every vector unit, so that results do not depend on it */
-    CPU_MAX_TILE_SIDE = 1 << 20,
     CPU_ARENA_ALIGNMENT = 4096,
     CPU_ARGUMENT_ALIGNMENT = 128, /* of the argument block, and of each local argument's memory */
     CPU_ARENA_MARGIN = 1024,      /* whole vectors may be read and rewritten past local memory */

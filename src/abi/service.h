@@ -25,7 +25,6 @@ typedef enum Service {
     SERVICE_IS_VALID_EVENT,    /* EventCall; returns 0 or 1 */
     SERVICE_SET_EVENT_STATUS,  /* EventCall; `value` is the status */
     SERVICE_CAPTURE_PROFILE,   /* EventCall; `value` is the address of two ulongs */
-    SERVICE_COUNT
 } Service;
 
 typedef enum PrintfKind { PRINTF_INTEGER, PRINTF_FLOAT, PRINTF_POINTER } PrintfKind;

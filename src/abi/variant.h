@@ -4,6 +4,7 @@
 #ifndef CLEAT_ABI_VARIANT_H
 #define CLEAT_ABI_VARIANT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { VARIANT_SMALL_LIMIT = 1 << 30, VARIANT_MAX_FACTS = 16, VARIANT_ALIGNMENT = 16 };
@@ -68,5 +69,12 @@ typedef struct CpuTarget {
     uint32_t pointer_bits; /* 32 or 64 */
     uint32_t width;        /* work-items per packet; 0 leaves it to the cost model */
 } CpuTarget;
+
+#define CPU_WIDTHS "1, 4, 8 or 16"
+
+static inline bool cpu_width_is_valid(uint64_t width)
+{
+    return width == 1 || width == 4 || width == 8 || width == 16;
+}
 
 #endif

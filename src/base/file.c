@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 int file_read(const char *path, size_t limit, Text *content)
@@ -47,4 +48,12 @@ int file_write_descriptor(int descriptor, const void *bytes, size_t count)
         }
     }
     return 0;
+}
+
+bool file_is_same(const char *one, const char *other)
+{
+    struct stat first;
+    struct stat second;
+    return one != NULL && other != NULL && stat(one, &first) == 0 && stat(other, &second) == 0 &&
+           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }

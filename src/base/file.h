@@ -1,4 +1,4 @@
-/* Whole-file reading and writing. Each function returns 0 or an errno value. */
+/* Whole files. Each function that reads or writes returns 0 or an errno value. */
 #ifndef CLEAT_BASE_FILE_H
 #define CLEAT_BASE_FILE_H
 
@@ -10,5 +10,8 @@ int file_read_descriptor(int descriptor, size_t limit, Text *content);
 
 /* Writes all of the bytes, carrying on after interruptions and short writes. */
 int file_write_descriptor(int descriptor, const void *bytes, size_t count);
+
+/* Whether writing to one path would overwrite the other's regular file. Either may be NULL. */
+bool file_is_same(const char *one, const char *other);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +26,15 @@ bool setting_is_on(Setting setting)
     return value != NULL && strcmp(value, "0") != 0;
 }
 
+/* A setting may be read at every build, but is complained of once. */
+static void complain(Setting setting, const char *relation, const char *form)
+{
+    static atomic_bool has_complained[SETTING_COUNT];
+    if (!atomic_exchange(&has_complained[setting], true))
+        fprintf(stderr, "cleat: ignoring %s, which %s %s\n", setting_rows[setting].variable,
+                relation, form);
+}
+
 uint64_t setting_number(Setting setting, uint64_t fallback)
 {
     const char *value = setting_text(setting);
@@ -35,13 +45,11 @@ uint64_t setting_number(Setting setting, uint64_t fallback)
     uint64_t number = strtoull(value, &end, 10);
     if (isdigit((unsigned char)value[0]) && *end == '\0' && errno == 0)
         return number;
-    fprintf(stderr, "cleat: ignoring %s, which is not a whole number\n",
-            setting_rows[setting].variable);
+    complain(setting, "is not", "a whole number");
     return fallback;
 }
 
 void setting_ignore(Setting setting)
 {
-    fprintf(stderr, "cleat: ignoring %s, which should be %s\n", setting_rows[setting].variable,
-            setting_rows[setting].form);
+    complain(setting, "should be", setting_rows[setting].form);
 }

@@ -96,3 +96,8 @@ void text_free(Text *text)
     free(text->data);
     *text = (Text){0};
 }
+
+bool string_starts_with(const char *string, const char *start)
+{
+    return strncmp(string, start, strlen(start)) == 0;
+}

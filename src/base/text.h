@@ -37,4 +37,6 @@ char *text_take(Text *text);
 
 void text_free(Text *text);
 
+bool string_starts_with(const char *string, const char *start);
+
 #endif

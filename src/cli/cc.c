@@ -36,18 +36,10 @@ static bool is_standard_stream(const char *path)
     return path == NULL || strcmp(path, "-") == 0;
 }
 
-static bool are_one_file(const char *first, const char *second)
-{
-    struct stat left;
-    struct stat right;
-    return !is_standard_stream(first) && !is_standard_stream(second) && stat(first, &left) == 0 &&
-           stat(second, &right) == 0 && left.st_dev == right.st_dev && left.st_ino == right.st_ino;
-}
-
 static int check_usage(Session *session)
 {
     const CcArguments *arguments = &session->arguments;
-    if (are_one_file(arguments->input, arguments->output))
+    if (!is_standard_stream(arguments->output) && file_is_same(arguments->input, arguments->output))
         return command_misused(&command_cc, "%s is the input, and would be overwritten",
                                arguments->output);
     if (arguments->emit == EMIT_BINARY && is_standard_stream(arguments->output) &&
@@ -306,7 +298,7 @@ const Command command_cc = {
         "  --target NAME       cpu, the default; an NVIDIA GPU such as sm_90; or an AMD GPU such\n"
         "                      as gfx801, whose code has not been run on a Radeon\n"
         "  --isa NAME          sse2, sse4.2, avx2 or avx512; by default this machine's\n"
-        "  --width N           work-items per packet, whatever the cost model says\n"
+        "  --width N           1, 4, 8 or 16 work-items per packet, whatever the cost model says\n"
         "  --bits 32|64        the size of the application's pointers\n"
         "  --local-size X,Y,Z  assume this work-group size\n"
         "  --streaming         as for a GPU's launch on more memory than its cache holds\n"

@@ -116,7 +116,7 @@ static const OwnOption own_options[] = {
     {"-o", "a file", take_output},
     {"--kernel", "a kernel's name", take_kernel},
     {"--isa", "sse2, sse4.2, avx2 or avx512", take_isa},
-    {"--width", "a power of two up to 64", take_width},
+    {"--width", CPU_WIDTHS, take_width},
     {"--bits", "32 or 64", take_bits},
     {"--local-size", "X[,Y[,Z]], with 1 to 4096 work-items in all", take_local_size},
     {"--generic", NULL, take_generic},

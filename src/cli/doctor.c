@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <getopt.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "base/file.h"
 #include "cli/command.h"
 #include "inspect/doctor/patient.h"
 #include "inspect/doctor/verdict.h"
@@ -20,21 +20,13 @@ typedef struct Options {
     Pool pool;
 } Options;
 
-static bool are_one_file(const char *one, const char *other)
-{
-    struct stat first;
-    struct stat second;
-    return one != NULL && other != NULL && stat(one, &first) == 0 && stat(other, &second) == 0 &&
-           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 static const char *find_conflict(const Options *options)
 {
     if (options->from != NULL && options->root != NULL)
         return "--from and --root name two different sources; give one";
     if (options->root != NULL && options->requirements.count > 0)
         return "--require needs a list of devices, and --root loads no driver to get one";
-    if (are_one_file(options->save, options->from) || are_one_file(options->save, options->program))
+    if (file_is_same(options->save, options->from) || file_is_same(options->save, options->program))
         return "--save would overwrite the input";
     if (options->save != NULL && strcmp(options->save, "-") == 0 && options->as_json)
         return "--save - and --json both write to standard output";

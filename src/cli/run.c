@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/setting.h"
 #include "cli/command.h"
 #include "cli/installation.h"
@@ -187,6 +188,10 @@ static int run(int argc, char **argv)
         return command_misused(&command_run, "the pattern of --device is empty");
     if (optind == argc)
         return command_misused(&command_run, "name the program to run");
+    if (file_is_same(argv[optind], checks.log) ||
+        (report != NULL && mimic_reads(report, checks.log)))
+        return command_misused(&command_run, "the log would overwrite %s, which is an input",
+                               checks.log);
 
     int status = prepare_environment(argv[optind], pattern, report);
     if (status != STATUS_FINE)

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/setting.h"
 #include "cli/command.h"
 #include "cli/run_choice.h"
@@ -112,6 +113,15 @@ static int mimic_in_report(Pool *pool, const Report *report, const char *name, c
                                 : refuse_pattern(&candidates, name, pattern);
     array_free(&candidates);
     return status;
+}
+
+bool mimic_reads(const char *argument, const char *path)
+{
+    Pool pool = {0};
+    const char *pattern = NULL;
+    bool reads = file_is_same(split_argument(&pool, argument, &pattern), path);
+    pool_free(&pool);
+    return reads;
 }
 
 int prepare_mimic(const char *argument, bool is_32_bit)

@@ -8,4 +8,7 @@
  * Returns a status. */
 int prepare_mimic(const char *argument, bool is_32_bit);
 
+/* Whether the report that `argument` names is the file at `path`, which may be NULL. */
+bool mimic_reads(const char *argument, const char *path);
+
 #endif

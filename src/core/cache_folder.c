@@ -22,15 +22,19 @@
 #include "base/file.h"
 #include "base/setting.h"
 
+/* The user may choose a folder that holds other files, some named by digests of their own. */
+#define OWN_PREFIX "cleat-"
+
 enum {
     DEFAULT_LIMIT_MIB = 1024,
     BLOCK_BYTES = 4096,
     KEY_DIGITS = 32,
+    ENTRY_NAME_LENGTH = sizeof OWN_PREFIX - 1 + KEY_DIGITS,
     NAME_SIZE = 64,
     TOUCH_SECONDS = 3600, /* a use is recorded this coarsely, to spare warm runs the write */
 };
 
-static const char tally_name[] = "tally";
+static const char tally_name[] = OWN_PREFIX "tally";
 
 typedef struct CacheFile {
     char name[NAME_SIZE];
@@ -43,7 +47,7 @@ typedef ARRAY_OF(CacheFile) CacheFiles;
 
 static void name_file(Digest key, char name[NAME_SIZE])
 {
-    snprintf(name, NAME_SIZE, "%016" PRIx64 "%016" PRIx64, key.high, key.low);
+    snprintf(name, NAME_SIZE, OWN_PREFIX "%016" PRIx64 "%016" PRIx64, key.high, key.low);
 }
 
 static uint64_t blocks_of(uint64_t bytes)
@@ -191,7 +195,8 @@ static bool replace_file(const CacheFolder *folder, const char *name, Bytes cont
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     char draft[NAME_SIZE];
-    snprintf(draft, sizeof draft, "%.*s.%x-%lx", KEY_DIGITS, name, (unsigned)gettid(), now.tv_nsec);
+    snprintf(draft, sizeof draft, "%.*s.%x-%lx", ENTRY_NAME_LENGTH, name, (unsigned)gettid(),
+             now.tv_nsec);
     int file = openat(folder->descriptor, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (file < 0)
         return false;
@@ -222,7 +227,7 @@ bool cache_folder_write(const CacheFolder *folder, Digest key, Bytes content)
 
 static void name_source(const char *source_folder, char name[NAME_SIZE])
 {
-    snprintf(name, NAME_SIZE, "%.*s/" CACHE_SOURCE_NAME, KEY_DIGITS, source_folder);
+    snprintf(name, NAME_SIZE, "%.*s/" CACHE_SOURCE_NAME, ENTRY_NAME_LENGTH, source_folder);
 }
 
 bool cache_folder_write_source(const CacheFolder *folder, Bytes source, Text *path)
@@ -283,12 +288,15 @@ bool cache_folder_safe_path(const CacheFolder *folder, Digest key, Text *path)
     return safe;
 }
 
-/* An entry, or the draft of one that a killed process left. */
+/* An entry, or the draft of one that a killed process left. Older releases wrote no prefix, and
+ * their entries can be told from other files only in the default folder. */
 static bool is_cache_name(const char *name)
 {
-    size_t length = strlen(name);
-    return strspn(name, "0123456789abcdef") == KEY_DIGITS && length < NAME_SIZE &&
-           strspn(name, "0123456789abcdef.-") == length;
+    bool has_prefix = string_starts_with(name, OWN_PREFIX);
+    const char *key = name + (has_prefix ? strlen(OWN_PREFIX) : 0);
+    return strspn(key, "0123456789abcdef") == KEY_DIGITS && strlen(name) < NAME_SIZE &&
+           strspn(key, "0123456789abcdef.-") == strlen(key) &&
+           (has_prefix || setting_text(SETTING_CACHE_DIR) == NULL);
 }
 
 static void list_files(const CacheFolder *folder, CacheFiles *files)

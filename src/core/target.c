@@ -10,7 +10,7 @@
 
 #include "base/setting.h"
 
-enum { NEWEST_TRANSLATOR = 22, OLDEST_TRANSLATOR = 15, MAX_CPU_WIDTH = 64 };
+enum { NEWEST_TRANSLATOR = 22, OLDEST_TRANSLATOR = 15 };
 
 static const char *const level_names[] = {
     [CPU_LEVEL_SSE2] = "sse2",
@@ -28,11 +28,6 @@ bool cpu_level_from_name(const char *name, uint32_t *level)
         }
     }
     return false;
-}
-
-bool cpu_width_is_valid(uint64_t width)
-{
-    return width >= 1 && width <= MAX_CPU_WIDTH && (width & (width - 1)) == 0;
 }
 
 static bool has_all(unsigned bits, unsigned wanted)

@@ -12,6 +12,5 @@ Target host_target(void);
 const char *spirv_translator(void);
 
 bool cpu_level_from_name(const char *name, uint32_t *level);
-bool cpu_width_is_valid(uint64_t width);
 
 #endif

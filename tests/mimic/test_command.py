@@ -72,6 +72,13 @@ class Mimic(unittest.TestCase):
             self.assertEqual(re.findall(r"OpenCL C +0x\w+ \((\d\.\d)", done.stdout),
                              ["1.0", "1.1", "1.2", *newer])
 
+    def test_the_log_of_checks_overwrites_no_input(self):
+        path = shutil.copy(REPORT, self.folder / "input.txt")
+        for arguments in ["--mimic", f"{path}:2", "--", "true"], ["--", path]:
+            done = cleat("run", "--check-log", path, *arguments)
+            self.assertIn("would overwrite", done.stderr)
+            self.assertEqual((done.returncode, path.read_text()), (2, REPORT.read_text()))
+
     def test_it_combines_with_checking(self):
         plain = look("--mimic", REPORT)[0]
         checked = look("--check", "--mimic", REPORT)[0]

@@ -1,4 +1,5 @@
 """`cmake --install`, and moving what it installed."""
+import re
 import unittest
 from pathlib import Path
 
@@ -13,6 +14,10 @@ class Install(InstallationTest):
         self.assertEqual(set(listed), {path for path in first.rglob("*") if not path.is_dir()})
         self.assertEqual(self.call(first / "lib/cleat/samples/vector-add", "-q", "-e", "-x9",
                                    OCL_ICD_VENDORS=f"{first}/etc/OpenCL/vendors/"), "Passed!\n")
+
+        for page in first.rglob("*.md"):
+            for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
+                self.assertTrue((page.parent / link).exists(), f"{page} links to {link}")
 
         moved = first.rename(self.folder / "moved to here")
         (self.folder / "cleat").symlink_to(moved / "bin/cleat")

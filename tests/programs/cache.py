@@ -49,7 +49,7 @@ class Runs(unittest.TestCase):
         return found
 
     def entries(self):
-        return [path for path in self.cache.iterdir() if path.name != "tally"]
+        return [path for path in self.cache.iterdir() if path.name != "cleat-tally"]
 
     def start(self, *sources, options="", cwd=".", before=None, **variables):
         environment = {**os.environ, "XDG_CACHE_HOME": str(self.folder),
@@ -213,11 +213,11 @@ class Folder(Runs):
         self.expect(7, 1)
         for entry in self.entries():
             os.utime(entry, (1, 1))
-        stale = self.write("cleat/" + "0" * 32, "x" * (600 << 10))
+        stale = self.write("cleat/" + "0" * 32, "x" * (600 << 10))  # of an older release
         os.utime(stale, (2, 2))
         keepsake = self.write("cleat/notes.txt", "mine")
         self.expect(7, 0)
-        (self.cache / "tally").unlink()
+        (self.cache / "cleat-tally").unlink()
         large = [f"#warning {'x' * (100 << 10)}\n#define VALUE {n}" for n in range(12)]
         self.run_with(*large[:5], CLEAT_CACHE_SIZE="1")
         self.assertFalse(stale.exists())

@@ -88,7 +88,7 @@ class Cc(Command):
             (["--emit", "elf", "k.cl"], "ir, asm or binary, not 'elf'"),
             (["k.cl", "--emit"], "--emit needs a value"),
             (["--target", "z80", "k.cl"], "no target 'z80'"),
-            (["--width", "3", "k.cl"], "power of two"),
+            (["--width", "2", "k.cl"], "1, 4, 8 or 16"),
             (["--local-size", "64,0", "k.cl"], "not '64,0'"),
             (["--local-size", "1,1,1,1", "k.cl"], "not '1,1,1,1'"),
             (["--kernel", "none", "k.cl"], "it has scale, rank"),
@@ -106,12 +106,14 @@ class Cache(Command):
         self.assertFalse((self.folder / "cleat").exists())
 
     def test_clear_removes_only_entries(self):
-        entry = self.folder / ("5e" * 16)
+        entry = self.folder / ("cleat-" + "5e" * 16)
+        for name in "5e" * 16, "tally":
+            (self.folder / name).write_text("another program's")
         entry.write_bytes(bytes(1 << 20))
         where = {"CLEAT_CACHE_DIR": str(self.folder), "CLEAT_CACHE_SIZE": "7"}
         self.assertIn("1.0 MiB of at most 7 MiB", self.cleat("cache", **where).stdout)
         self.assertIn("Removed 1 entry", self.cleat("cache", "--clear", **where).stdout)
-        self.assertEqual(os.listdir(self.folder), ["k.cl"])
+        self.assertCountEqual(os.listdir(self.folder), ["k.cl", "5e" * 16, "tally"])
 
     def test_open_folder_is_a_problem(self):
         (self.folder / "cleat").mkdir()

@@ -35,6 +35,11 @@ class Samples(unittest.TestCase):
         self.assertIn("The sum of 100 values", done.stdout)
         self.assertNotIn("Passed", done.stdout)
 
+    def test_a_bad_setting_is_named_once_and_ignored(self):
+        for variable, value in ("CLEAT_CPU_WIDTH", "2"), ("CLEAT_CACHE_SIZE", "much"):
+            done = run("vector-add", "--device cpu -q -e", **{variable: value})
+            self.assertEqual((done.stdout, done.stderr.count(variable)), ("Passed!\n", 1))
+
     def test_bad_usage_is_named(self):
         for flags, cause in [("-x 0", "-x takes a whole number from 1"), ("-i 2x", "not '2x'"),
                              ("--device fpga", "cpu or gpu"), ("extra", "unexpected argument"),

@@ -119,11 +119,6 @@ static void mark_image_access(const Checker *checker, LLVMValueRef instruction, 
     guard_instruction(instruction, build_mark(builder, mark));
 }
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* The last two operands are an index and a pointer. Three lanes take the room of four. */
 static void mark_aligned_halves(const Checker *checker, LLVMValueRef call, const char *name)
 {
@@ -137,8 +132,8 @@ static void mark_aligned_halves(const Checker *checker, LLVMValueRef call, const
     LLVMValueRef address =
         build_offset(builder, LLVMGetOperand(call, operand_count(call) - 1),
                      LLVMBuildMul(builder, index, ir_integer(LLVMTypeOf(index), size), ""));
-    guard_instruction(call,
-                      build_alignment_mark(builder, starts_with(name, "vstore"), address, size));
+    guard_instruction(
+        call, build_alignment_mark(builder, string_starts_with(name, "vstore"), address, size));
 }
 
 void mark_builtin_call(Checker *checker, LLVMValueRef call)
@@ -147,20 +142,21 @@ void mark_builtin_call(Checker *checker, LLVMValueRef call)
     if (!signature_parse(ir_callee_name(call), &signature))
         return;
     for (size_t row = 0; row < COUNT_OF(meetings); row++) {
-        if (starts_with(signature.name, meetings[row].name)) {
+        if (string_starts_with(signature.name, meetings[row].name)) {
             mark_meeting(checker, call, row);
             return;
         }
     }
-    if (starts_with(signature.name, "vloada_half") || starts_with(signature.name, "vstorea_half")) {
+    if (string_starts_with(signature.name, "vloada_half") ||
+        string_starts_with(signature.name, "vstorea_half")) {
         mark_aligned_halves(checker, call, signature.name);
         return;
     }
     const char *first = signature.parameters[0].element;
-    if (signature.count < 2 || !starts_with(first, "ocl_image"))
+    if (signature.count < 2 || !string_starts_with(first, "ocl_image"))
         return;
-    if (starts_with(signature.name, "read_image"))
+    if (string_starts_with(signature.name, "read_image"))
         mark_image_access(checker, call, first, CHECK_READS);
-    else if (starts_with(signature.name, "write_image"))
+    else if (string_starts_with(signature.name, "write_image"))
         mark_image_access(checker, call, first, CHECK_WRITES);
 }

@@ -182,10 +182,9 @@ static void optimize(LLVMModuleRef module, const CpuJob *job, const Plan *plan,
 
 static bool check_target(CpuTarget target, Text *log)
 {
-    bool width_is_known =
-        target.width <= 1 || target.width == 4 || target.width == 8 || target.width == 16;
+    bool width_is_known = target.width == 0 || cpu_width_is_valid(target.width);
     if (!width_is_known)
-        text_format(log, "error: a packet has 1, 4, 8 or 16 work-items, not %u\n", target.width);
+        text_format(log, "error: a packet has " CPU_WIDTHS " work-items, not %u\n", target.width);
     if (target.level >= COUNT_OF(levels))
         text_format(log, "error: unknown instruction set level %u\n", target.level);
     return width_is_known && target.level < COUNT_OF(levels);

@@ -18,11 +18,6 @@ typedef struct Tally {
     unsigned calls;
 } Tally;
 
-static bool starts_with(const char *line, const char *start)
-{
-    return strncmp(line, start, strlen(start)) == 0;
-}
-
 /* LLVM writes ".SPACE .align N .TYPE NAME[COUNT];", where a scalar has no count. */
 static unsigned long declared_bytes(const char *line)
 {
@@ -42,16 +37,16 @@ static void count_access(const char *line, Accesses *accesses)
 
 static void tally_line(const char *line, Tally *tally)
 {
-    if (starts_with(line, ".shared .align "))
+    if (string_starts_with(line, ".shared .align "))
         tally->local_bytes += declared_bytes(line);
-    else if (starts_with(line, ".local .align "))
+    else if (string_starts_with(line, ".local .align "))
         tally->private_bytes += declared_bytes(line);
-    else if (starts_with(line, "ld.global."))
+    else if (string_starts_with(line, "ld.global."))
         count_access(line, &tally->loads);
-    else if (starts_with(line, "st.global."))
+    else if (string_starts_with(line, "st.global."))
         count_access(line, &tally->stores);
-    tally->prefetches += starts_with(line, "prefetch.");
-    tally->calls += starts_with(line, "call.") || starts_with(line, "call ");
+    tally->prefetches += string_starts_with(line, "prefetch.");
+    tally->calls += string_starts_with(line, "call.") || string_starts_with(line, "call ");
 }
 
 void nvptx_report(const GpuJob *job, const char *assembly, Text *report)
