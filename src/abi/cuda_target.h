@@ -8,6 +8,9 @@
 /* Older GPUs lack the memory model and the independent lanes that atomics and sub-groups need. */
 enum { CUDA_OLDEST_SM = 70, CUDA_OLDEST_DRIVER = 11000 };
 
+/* The oldest PTX that can say all that a kernel may need: an address in a packed constant. */
+enum { CUDA_COMPLETE_PTX = 71 };
+
 /* The oldest PTX that can name the architecture. 0 if that is not known. */
 uint32_t cuda_oldest_ptx(uint32_t sm);
 

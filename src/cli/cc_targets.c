@@ -45,7 +45,8 @@ static bool find_nvidia_gpu(const char *name, Target *target)
         if (cuda_oldest_ptx(sm) != 0 && strcmp(name, known) == 0) {
             target->kind = DEVICE_KIND_CUDA;
             target->cuda_sm = sm;
-            target->cuda_ptx = cuda_oldest_ptx(sm);
+            target->cuda_ptx =
+                cuda_oldest_ptx(sm) > CUDA_COMPLETE_PTX ? cuda_oldest_ptx(sm) : CUDA_COMPLETE_PTX;
             return true;
         }
     }

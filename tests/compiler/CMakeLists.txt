@@ -2,6 +2,8 @@ find_program(FILECHECK FileCheck-22 REQUIRED)
 file(GLOB checks CONFIGURE_DEPENDS checks/*)
 cleat_test(checks COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/filecheck.py
     $<TARGET_FILE:cleat_cli> ${FILECHECK} ${checks})
+cleat_test(gotos COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/gotos.py
+    $<TARGET_FILE:cleat_cli>)
 
 add_library(compiler_client STATIC client.c)
 target_include_directories(compiler_client PRIVATE ..)

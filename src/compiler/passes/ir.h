@@ -99,6 +99,10 @@ void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const cha
                       uint64_t value);
 void ir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 
+/* Passes that give each loop one entry. LLVM 22 loses an edge of a branch that leads to two
+ * entries, so those edges are split first. */
+#define IR_MAKE_REDUCIBLE "lower-switch,unreachableblockelim,break-crit-edges,fix-irreducible"
+
 /* Runs a pipeline in the syntax of `opt -passes`. `machine` may be NULL. A pipeline that does not
  * parse is a fault of the compiler, and fatal. */
 void ir_run_passes(LLVMModuleRef module, const char *pipeline, LLVMTargetMachineRef machine);

@@ -32,9 +32,9 @@ typedef struct Graph {
     Map nodes_by_block;
 } Graph;
 
-/* These passes give a function the form that graph_build needs: two-way branches, reducible loops
+/* These passes give a reducible function the form that graph_build needs: two-way branches, loops
  * with a preheader and one latch, and a phi for each value that leaves a loop. */
-#define GRAPH_FORM "lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa"
+#define GRAPH_FORM "lower-switch,unreachableblockelim,loop-simplify,lcssa"
 
 Graph graph_build(LLVMValueRef function);
 void graph_free(Graph *graph);

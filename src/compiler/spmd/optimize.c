@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "compiler/bridge/analysis.h"
 #include "compiler/bridge/unroll.h"
 #include "compiler/spmd/graph.h"
 #include "compiler/spmd/item.h"
@@ -68,6 +69,8 @@ void optimize_item(LLVMValueRef function, Stage stage, LLVMTargetMachineRef mach
     text_format(&pipeline, "%s,%s", pipelines[stage], GRAPH_FORM);
     run(function, text_string(&pipeline), machine);
     text_free(&pipeline);
+    if (is_irreducible(function))
+        run(function, IR_MAKE_REDUCIBLE "," GRAPH_FORM, machine);
     /* LLVM joins accesses across gaps by masking them. Without a machine, this takes them apart. */
     if (stage == STAGE_FOR_VECTORS)
         run(function, "scalarize-masked-mem-intrin", NULL);

@@ -8,6 +8,7 @@
 
 #include "abi/cuda_target.h"
 #include "abi/gpu.h"
+#include "compiler/bridge/gate.h"
 
 enum {
     NVPTX_GENERIC = 0,
@@ -20,7 +21,11 @@ enum {
 
 /* The first breaks up the logical operations of three operands and the multiply-adds that are one
  * instruction here. The second takes quadratic time, for what NVIDIA's assembler does anyway. */
-static const char *const skipped_passes[] = {"reassociate", "slsr", NULL};
+#define SKIPPED_PASSES "reassociate", "slsr"
+static const char *const skipped_passes[] = {SKIPPED_PASSES, NULL};
+
+/* The last would copy a loop's new head into the blocks before it, and so undo the mend. */
+static const char *const skipped_after_mending[] = {SKIPPED_PASSES, "early-tailduplication", NULL};
 
 LLVMValueRef nvvm_call(LLVMBuilderRef builder, const char *name, LLVMValueRef *arguments)
 {
@@ -91,11 +96,13 @@ static LLVMTargetMachineRef create_machine(const GpuJob *job, Text *log)
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
+    uint32_t ptx = oldest_ptx > CUDA_COMPLETE_PTX ? oldest_ptx : CUDA_COMPLETE_PTX;
+    if (ptx > target->cuda_ptx || has_assembly(LLVMGetGlobalParent(job->kernel)))
+        ptx = target->cuda_ptx;
     char processor[16];
     char version[16];
     snprintf(processor, sizeof processor, "sm_%u", target->cuda_sm);
-    snprintf(version, sizeof version, "+ptx%u",
-             has_assembly(LLVMGetGlobalParent(job->kernel)) ? target->cuda_ptx : oldest_ptx);
+    snprintf(version, sizeof version, "+ptx%u", ptx);
     return LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), "nvptx64-nvidia-cuda",
                                    processor, version, LLVMCodeGenLevelAggressive, LLVMRelocDefault,
                                    LLVMCodeModelDefault);
@@ -161,18 +168,41 @@ static LLVMValueRef lower(const GpuJob *job, LLVMValueRef entry)
     return entry;
 }
 
+/* PTX keeps some names for itself that C allows, such as WARP_SZ. */
+static void avoid_reserved_name(LLVMValueRef value)
+{
+    if (LLVMIsDeclaration(value) || ir_name_starts_with(value, "cleat_") ||
+        ir_name_starts_with(value, "llvm."))
+        return;
+    Text name = {0};
+    text_format(&name, NVPTX_NAME_PREFIX "%s", ir_name(value));
+    ir_rename(value, text_string(&name));
+    text_free(&name);
+}
+
 static void finish(const GpuJob *job, LLVMModuleRef module)
 {
     nvptx_quicken_arithmetic(job, module);
     nvptx_scope_atomics(module);
     nvptx_mend_instructions(module);
-    nvptx_mend_loops(module);
+    if (nvptx_mend_loops(module))
+        skip_passes(module, skipped_after_mending);
     nvptx_pad_tables(module);
+    FOR_VARIABLES (variable, module)
+        avoid_reserved_name(variable);
     FOR_FUNCTIONS (function, module) {
+        avoid_reserved_name(function);
         if (LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv &&
             (job->variant.flags & VARIANT_STREAMING))
             nvptx_prefetch_streams(function);
     }
+}
+
+static bool check(const GpuJob *job, LLVMModuleRef module, LLVMTargetMachineRef machine, Text *log)
+{
+    (void)job;
+    (void)machine;
+    return nvptx_check_tables(module, log);
 }
 
 static void write_heading(const char *entry, uint64_t dynamic_local_bytes, Text *code)
@@ -201,6 +231,7 @@ const GpuBackEnd nvptx_back_end = {
     .primitives = &nvptx_primitives,
     .lower = lower,
     .finish = finish,
+    .check = check,
     .write_heading = write_heading,
     .rewrite_assembly = rewrite_assembly,
     .report = nvptx_report,

@@ -4,6 +4,9 @@
 
 #include "compiler/targets/gpu.h"
 
+/* Of the program's own variables and functions, from the back end's `finish` on. */
+#define NVPTX_NAME_PREFIX "cleat_own_"
+
 extern const GpuBackEnd nvptx_back_end;
 
 /* nvptx_math.c */
@@ -20,6 +23,7 @@ void nvptx_prefetch_streams(LLVMValueRef entry);
 
 /* nvptx_tables.c */
 void nvptx_pad_tables(LLVMModuleRef module);
+bool nvptx_check_tables(LLVMModuleRef module, Text *log);
 
 /* nvptx_overlap.c */
 void nvptx_allow_overlap(const GpuJob *job, Text *code);
@@ -29,7 +33,7 @@ void nvptx_report(const GpuJob *job, const char *assembly, Text *report);
 
 /* nvptx_mend.c */
 void nvptx_mend_instructions(LLVMModuleRef module);
-void nvptx_mend_loops(LLVMModuleRef module);
+bool nvptx_mend_loops(LLVMModuleRef module); /* false if none needed it */
 void nvptx_mend_stores(Text *code);
 
 /* Replaces an instruction of one or two operands with what `make` builds for each of its lanes. */

@@ -82,14 +82,15 @@ void nvptx_mend_instructions(LLVMModuleRef module)
     }
 }
 
-void nvptx_mend_loops(LLVMModuleRef module)
+bool nvptx_mend_loops(LLVMModuleRef module)
 {
     FOR_FUNCTIONS (function, module) {
         if (!LLVMIsDeclaration(function) && is_irreducible(function)) {
-            ir_run_passes(module, "function(lower-switch,fix-irreducible)", NULL);
-            return;
+            ir_run_passes(module, "function(" IR_MAKE_REDUCIBLE ")", NULL);
+            return true;
         }
     }
+    return false;
 }
 
 static unsigned register_bits(const char *name)

@@ -13,7 +13,7 @@ enum { OLDEST_OVERLAPPING_SM = 90 };
 
 static bool has_unordered_loads(const char *ptx)
 {
-    return strstr(ptx, ".nc.") != NULL || strstr(ptx, "ldu.") != NULL;
+    return strstr(ptx, ".nc") != NULL || strstr(ptx, "ldu.") != NULL;
 }
 
 void nvptx_allow_overlap(const GpuJob *job, Text *code)

@@ -1,11 +1,15 @@
-/* LLVM 22 writes a vector of three into PTX's data without the fourth lane whose room it takes, and
+/* Fits variables' initial values to PTX.
+ *
+ * LLVM 22 writes a vector of three into PTX's data without the fourth lane whose room it takes, and
  * so shifts all that follows. A variable's initial value therefore gets those lanes.
  *
  *     [2 x <3 x i8>] [<1, 2, 3>, <4, 5, 6>]      [2 x <4 x i8>] [<1, 2, 3, 0>, <4, 5, 6, 0>]
  *
  * Sizes and alignments stay as they were. */
 #include <llvm-c/Target.h>
+#include <string.h>
 
+#include "compiler/spmd/map.h"
 #include "compiler/targets/nvptx.h"
 
 static unsigned count_parts(LLVMTypeRef type)
@@ -99,4 +103,40 @@ void nvptx_pad_tables(LLVMModuleRef module)
         if (type != LLVMTypeOf(value))
             retype(variable, type);
     }
+}
+
+/* A variable that leads back to itself from `value` on, or NULL. `visits` holds each variable as
+ * its own value while it is on the path, and its initial value afterwards. */
+static LLVMValueRef find_cycle(LLVMValueRef value, Map *visits)
+{
+    LLVMValueRef found = NULL;
+    if (LLVMIsAGlobalValue(value) == NULL) {
+        for (int index = 0; found == NULL && index < LLVMGetNumOperands(value); index++)
+            found = find_cycle(LLVMGetOperand(value, (unsigned)index), visits);
+    } else if (map_get(visits, value) == value) {
+        found = value;
+    } else if (map_get(visits, value) == NULL && LLVMIsAGlobalVariable(value) != NULL &&
+               LLVMGetInitializer(value) != NULL) {
+        map_set(visits, value, value);
+        found = find_cycle(LLVMGetInitializer(value), visits);
+        map_set(visits, value, LLVMGetInitializer(value));
+    }
+    return found;
+}
+
+/* In PTX, an initial value names only variables that come before it. */
+bool nvptx_check_tables(LLVMModuleRef module, Text *log)
+{
+    Map visits = {0};
+    LLVMValueRef found = NULL;
+    FOR_VARIABLES (variable, module)
+        found = found != NULL ? found : find_cycle(variable, &visits);
+    map_free(&visits);
+    if (found != NULL)
+        text_format(log,
+                    "error: the addresses in the constant '%s' lead back to it, which NVIDIA's "
+                    "PTX cannot express; use indices instead\n",
+                    ir_name(found) +
+                        strlen(NVPTX_NAME_PREFIX) * ir_name_starts_with(found, NVPTX_NAME_PREFIX));
+    return found == NULL;
 }

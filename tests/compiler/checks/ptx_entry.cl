@@ -20,7 +20,7 @@
 // CHECK: ld.shared
 // CHECK: st.global
 
-// ANY: .version 7.0
+// ANY: .version 7.1
 // ANY: .target sm_70
 // ANY: .maxntid 1024
 // ANY: %ntid.x

@@ -1,10 +1,9 @@
-// Cases that came out wrong on a GPU: four faults of NVIDIA's assembler, two of LLVM's, and a local
+// Cases that came out wrong on a GPU: three faults of NVIDIA's assembler, two of LLVM's, and a local
 // null pointer.
 // RUN(STORE): --target sm_90 --emit asm -cl-std=CL3.0 --kernel store_low_bits
 // RUN(SUM): --target sm_100 --emit asm -cl-std=CL3.0 --kernel add_shorts
 // RUN(BOUND): --target sm_90 --emit asm -cl-std=CL3.0 --kernel bound_short
 // RUN(WRAP): --target sm_90 --emit asm -cl-std=CL3.0 --kernel wrap_index -cl-opt-disable
-// RUN(LOOP): --target sm_90 --emit ir -cl-std=CL3.0 --kernel enter_loop_twice
 // RUN(TABLE): --target sm_90 --emit asm -cl-std=CL3.0 --kernel read_tables
 // RUN(NULL): --target sm_90 --emit asm -cl-std=CL3.0 --kernel compare_nulls
 
@@ -48,23 +47,6 @@ kernel void compare_nulls(global int *out)
     global int *elsewhere = NULL;
     any = in_group;
     *out = elsewhere == any && in_group == any;
-}
-
-// Both entries lead to one head, which asks where to go on.
-// LOOP: irr.guard
-kernel void enter_loop_twice(global int *data, int first)
-{
-    int id = get_global_id(0), hash = 1, turns = 0;
-    if (data[id] & 1)
-        goto middle;
-top:
-    hash = hash * 31 + 1;
-middle:
-    if (id >= first)
-        data[id - first + 1000] = 1;
-    if (++turns < 2)
-        goto top;
-    data[id] = hash;
 }
 
 // A vector of three takes the room of four.

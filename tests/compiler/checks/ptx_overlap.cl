@@ -3,7 +3,8 @@
 // RUN(NONE): --target sm_89 --emit asm --kernel plain
 // RUN(NONE): --target sm_90 --emit asm --kernel restricted
 // RUN(NONE): --target sm_90 --emit asm --kernel from_constant
-// RUN(NONE): --target sm_90 --emit asm --kernel by_assembly
+// RUN(NONE): --target sm_90 --emit asm --kernel by_assembly -DLOAD='"ldu.global.b32"'
+// RUN(NONE): --target sm_90 --emit asm --kernel by_assembly -DLOAD='"ld.global.b32.nc"'
 
 // CHECK: .entry cleat_kernel_plain(
 // CHECK: {{^[{]$}}
@@ -28,9 +29,11 @@ kernel void from_constant(global int *out, constant int *in)
     out[get_global_id(0)] = in[get_global_id(0)];
 }
 
+#ifdef LOAD
 kernel void by_assembly(global int *out, global int *in)
 {
     int value;
-    __asm__("ldu.global.b32 %0, [%1];" : "=r"(value) : "l"(in));
+    __asm__(LOAD " %0, [%1];" : "=r"(value) : "l"(in));
     out[get_global_id(0)] = value;
 }
+#endif
