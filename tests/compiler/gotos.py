@@ -23,7 +23,7 @@ def tangle(seed):
              "int id = get_global_id(0), hash = data[id], turns = 0;", f"if (hash & 1) {jump()}"]
     for part in range(count):
         cases = " ".join(f"case {number}: {jump()}" for number in range(5))
-        lines += [f"part{part}: hash = hash * {31 + 2 * part} + 1;",
+        lines += [f"part{part}: hash = (uint)hash * {31 + 2 * part} + 1;",
                   chance.choice(["", "if (id >= limit) data[id + turns * 999] = hash;"]),
                   chance.choice(["", f"if (++turns < {chance.randint(2, 9)}) {jump()}",
                                  f"if (hash & {2 << part} && ++turns < limit) {jump()}",
