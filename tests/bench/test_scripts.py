@@ -56,6 +56,13 @@ class Scripts(unittest.TestCase):
         self.assertEqual(self.script("limits", "run.json").stdout.splitlines()[-2:],
                          ["| copy | 1.00 | 50% |  |", "| sum | 2.00 | 25% | 25% |"])
 
+    def test_a_slow_reading_loop_does_not_make_writing_free(self):
+        self.compare(new=(1, 2), a=(2, 36))
+        (self.folder / "peak").write_text(json.dumps(
+            {"threads": 2, "gflops": 100, "memory": [{"mib": 1, "read_gb_s": 5, "copy_gb_s": 20}]}))
+        done = self.script("limits", "run.json", "--peak", "peak")
+        self.assertIn("| copy | 1.00 | 30% |", done.stdout)
+
     def test_a_gain_and_the_equal_loss_are_equally_long_bars(self):
         self.compare(new=(1, 8), a=(4, 2))
         chart = ElementTree.fromstring(self.script("chart", "run.json").stdout)
