@@ -45,6 +45,13 @@ uint32_t cuda_oldest_ptx(uint32_t sm)
     return 0;
 }
 
+uint32_t cuda_complete_ptx(uint32_t sm)
+{
+    enum { PACKED_ADDRESSES_PTX = 71 };
+    uint32_t oldest = cuda_oldest_ptx(sm);
+    return oldest > PACKED_ADDRESSES_PTX ? oldest : PACKED_ADDRESSES_PTX;
+}
+
 uint32_t cuda_newest_ptx(int driver_version)
 {
     for (size_t row = 0; row < COUNT_OF(drivers); row++) {

@@ -8,11 +8,11 @@
 /* Older GPUs lack the memory model and the independent lanes that atomics and sub-groups need. */
 enum { CUDA_OLDEST_SM = 70, CUDA_OLDEST_DRIVER = 11000 };
 
-/* The oldest PTX that can say all that a kernel may need: an address in a packed constant. */
-enum { CUDA_COMPLETE_PTX = 71 };
-
 /* The oldest PTX that can name the architecture. 0 if that is not known. */
 uint32_t cuda_oldest_ptx(uint32_t sm);
+
+/* The oldest that can also say all that a kernel may need: an address in a packed constant. */
+uint32_t cuda_complete_ptx(uint32_t sm);
 
 /* For a version as cuDriverGetVersion gives it. 0 if the driver is too old for Cleat's PTX. */
 uint32_t cuda_newest_ptx(int driver_version);

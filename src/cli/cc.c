@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "abi/kernel.h"
@@ -39,7 +38,8 @@ static bool is_standard_stream(const char *path)
 static int check_usage(Session *session)
 {
     const CcArguments *arguments = &session->arguments;
-    if (!is_standard_stream(arguments->output) && file_is_same(arguments->input, arguments->output))
+    if (!is_standard_stream(arguments->input) && !is_standard_stream(arguments->output) &&
+        file_is_same(arguments->input, arguments->output))
         return command_misused(&command_cc, "%s is the input, and would be overwritten",
                                arguments->output);
     if (arguments->emit == EMIT_BINARY && is_standard_stream(arguments->output) &&

@@ -45,8 +45,7 @@ static bool find_nvidia_gpu(const char *name, Target *target)
         if (cuda_oldest_ptx(sm) != 0 && strcmp(name, known) == 0) {
             target->kind = DEVICE_KIND_CUDA;
             target->cuda_sm = sm;
-            target->cuda_ptx =
-                cuda_oldest_ptx(sm) > CUDA_COMPLETE_PTX ? cuda_oldest_ptx(sm) : CUDA_COMPLETE_PTX;
+            target->cuda_ptx = cuda_complete_ptx(sm);
             return true;
         }
     }

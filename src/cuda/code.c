@@ -11,7 +11,7 @@ enum { LOG_BYTES = 4096, ALLOCATION_ALIGNMENT = 256 };
 /* Takes what the PTX says of itself, and gives the entry point's name. */
 static char *read_heading(const char *ptx, LoadedCode *code)
 {
-    if (strncmp(ptx, PTX_HEADING, strlen(PTX_HEADING)) != 0)
+    if (!string_starts_with(ptx, PTX_HEADING))
         return NULL;
     const char *name = ptx + strlen(PTX_HEADING);
     size_t length = strcspn(name, " ");

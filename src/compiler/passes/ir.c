@@ -22,7 +22,7 @@ void ir_rename(LLVMValueRef value, const char *name)
 
 bool ir_name_starts_with(LLVMValueRef value, const char *prefix)
 {
-    return strncmp(ir_name(value), prefix, strlen(prefix)) == 0;
+    return string_starts_with(ir_name(value), prefix);
 }
 
 LLVMValueRef ir_callee(LLVMValueRef value)

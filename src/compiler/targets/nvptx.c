@@ -96,7 +96,7 @@ static LLVMTargetMachineRef create_machine(const GpuJob *job, Text *log)
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
-    uint32_t ptx = oldest_ptx > CUDA_COMPLETE_PTX ? oldest_ptx : CUDA_COMPLETE_PTX;
+    uint32_t ptx = cuda_complete_ptx(target->cuda_sm);
     if (ptx > target->cuda_ptx || has_assembly(LLVMGetGlobalParent(job->kernel)))
         ptx = target->cuda_ptx;
     char processor[16];

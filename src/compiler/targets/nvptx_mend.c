@@ -95,9 +95,9 @@ bool nvptx_mend_loops(LLVMModuleRef module)
 
 static unsigned register_bits(const char *name)
 {
-    if (strncmp(name, "%rs", strlen("%rs")) == 0)
+    if (string_starts_with(name, "%rs"))
         return 16;
-    if (strncmp(name, "%rd", strlen("%rd")) == 0)
+    if (string_starts_with(name, "%rd"))
         return 64;
     return name[0] == '%' && name[1] == 'r' && name[2] >= '0' && name[2] <= '9' ? 32 : 0;
 }
@@ -105,7 +105,7 @@ static unsigned register_bits(const char *name)
 /* LLVM writes a store of one value as "\tst.QUALIFIERS.bBITS \t[ADDRESS], VALUE;". */
 static bool mend_store(const char *line, size_t length, Text *mended)
 {
-    if (strncmp(line, "\tst.", strlen("\tst.")) != 0 || line[length - 1] != ';')
+    if (!string_starts_with(line, "\tst.") || line[length - 1] != ';')
         return false;
     const char *type = memrchr(line, '.', strcspn(line + 1, " \t\n") + 1);
     const char *value = memrchr(line, ' ', length);

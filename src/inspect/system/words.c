@@ -13,7 +13,7 @@ bool same(const char *left, const char *right)
 
 bool begins(const char *string, const char *prefix)
 {
-    return string != NULL && prefix != NULL && strncmp(string, prefix, strlen(prefix)) == 0;
+    return string != NULL && prefix != NULL && string_starts_with(string, prefix);
 }
 
 bool ends(const char *string, const char *suffix)
