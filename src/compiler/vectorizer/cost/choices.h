@@ -15,13 +15,15 @@ PlannerPass estimate_scalar_cost;
 /* Goes back to the copy unless vectors cost less. */
 PlannerPass weigh_vectors;
 
+/* ---- axis.c ---- */
+
+/* Sets the layout's axes, and Plan.transposes. */
+PlannerPass choose_axis;
+
 /* ---- packing.c ---- */
 
 /* Halves the width if 64-bit values, which take two registers each, would not fit in them. */
 PlannerPass narrow_width;
-
-/* Sets the layout's axes, and Plan.transposes. */
-PlannerPass choose_axis;
 
 /* Sets how many packets the region interleaves along which axis, if `function` gains from that. */
 void choose_interleave(Planner *planner, Region *region, LLVMValueRef function);
