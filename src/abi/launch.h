@@ -17,6 +17,7 @@ enum {
     CPU_ARENA_ALIGNMENT = 4096,
     CPU_ARGUMENT_ALIGNMENT = 128, /* of the argument block, and of each local argument's memory */
     CPU_ARENA_MARGIN = 1024,      /* whole vectors may be read and rewritten past local memory */
+    CPU_ALTERNATIVES = 4,
 };
 
 /* Dimensions past `dimensions` have size 1 and offset 0. */
@@ -59,6 +60,8 @@ typedef struct CpuCode {
     uint64_t debuggable;   /* nonzero: built with -g */
     uint64_t fibers;       /* nonzero: it asks for SERVICE_RUN_FIBERS */
     uint64_t stack_bytes;  /* the most that its own frames take */
+    /* Values for a Variant's `strategy` that are worth timing: the likeliest first, then zeros. */
+    uint64_t alternatives[CPU_ALTERNATIVES];
 } CpuCode;
 
 /* The dimension that the code's innermost loop runs along (`order` 0), and those further out. */

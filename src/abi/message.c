@@ -5,7 +5,7 @@
 
 /* Changes whenever the encoding does, so that a driver and a compiler from different releases
  * refuse each other. */
-enum { PROTOCOL_VERSION = 1 };
+enum { PROTOCOL_VERSION = 2 };
 
 static void encode_target(const Target *target, Text *wire)
 {
@@ -102,6 +102,7 @@ static void encode_code_part(const Request *request, Text *wire)
     wire_put_u32(wire, variant->flags);
     for (size_t axis = 0; axis < 3; axis++)
         wire_put_u32(wire, variant->local_size[axis]);
+    wire_put_u32(wire, variant->strategy);
     wire_put_u32(wire, variant->fact_count);
     for (size_t fact = 0; fact < variant->fact_count; fact++) {
         wire_put_u32(wire, variant->facts[fact].index);
@@ -120,6 +121,7 @@ static void decode_code_part(WireReader *reader, Request *request)
     variant->flags = wire_get_u32(reader);
     for (size_t axis = 0; axis < 3; axis++)
         variant->local_size[axis] = wire_get_u32(reader);
+    variant->strategy = wire_get_u32(reader);
     variant->fact_count = wire_get_below(reader, VARIANT_MAX_FACTS + 1);
     for (size_t fact = 0; fact < variant->fact_count; fact++) {
         variant->facts[fact].index = wire_get_u32(reader);

@@ -35,6 +35,8 @@ typedef enum VariantFlag {
     /* The kernel can observe its work-group, which has from 2 to VARIANT_TINY_LIMIT work-items. On
        the CPU they then run in lockstep. */
     VARIANT_TINY_GROUPS = 1 << 9,
+    /* The cheapest compile. The code runs only until better code is ready. */
+    VARIANT_QUICK = 1 << 10,
     /* Unlike the rest, these add to the code: see abi/check.h. The last is for pointer arguments
        that are not the start of a known object, and leaves every access to them to the driver. */
     VARIANT_CHECKED = 1 << 16,
@@ -55,6 +57,7 @@ typedef struct ArgumentFact {
 typedef struct Variant {
     uint32_t flags;
     uint32_t local_size[3]; /* all 0 if unknown */
+    uint32_t strategy;      /* 0: the cost model's choice. Only the compiler knows the others. */
     uint32_t fact_count;
     ArgumentFact facts[VARIANT_MAX_FACTS];
 } Variant;
