@@ -10,13 +10,13 @@
 enum { MAX_SCALE = 4096 };
 
 static const char usage[] =
-    "usage: yardstick [--device cpu|gpu] [--set main|extra] [--only NAME] [--scale N|1/N]\n"
+    "usage: yardstick [--device cpu|gpu] [--set main|extra|hard] [--only NAME] [--scale N|1/N]\n"
     "                 [--verify | --quick | --list | --latency | --peak]";
 
 static const struct {
     const char *name;
     const Workload *const *workloads;
-} sets[] = {{"main", main_workloads}, {"extra", extra_workloads}};
+} sets[] = {{"main", main_workloads}, {"extra", extra_workloads}, {"hard", hard_workloads}};
 
 enum { SET_COUNT = sizeof sets / sizeof *sets };
 
@@ -50,7 +50,7 @@ static const Workload *const *find_set(const char *name)
     for (size_t set = 0; set < SET_COUNT; set++)
         if (strcmp(sets[set].name, name) == 0)
             return sets[set].workloads;
-    die("--set takes main or extra");
+    die("--set takes main, extra or hard");
 }
 
 /* A set that holds just the named workload. */

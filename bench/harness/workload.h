@@ -28,6 +28,7 @@ typedef struct {
 /* Sets are kept apart so that a new workload does not move the main set's mean. */
 extern const Workload *const main_workloads[];  /* ends with NULL */
 extern const Workload *const extra_workloads[]; /* likewise */
+extern const Workload *const hard_workloads[];  /* likewise */
 extern const KernelSource kernel_sources[];     /* generated; ends with a NULL name */
 
 /* Each of these returns the host copy of a new device object. Inputs are uploaded after setup.
@@ -63,6 +64,7 @@ typedef struct {
 
 #define RANGE1(x, lx) ((Range){1, {x}, {lx}})
 #define RANGE2(x, y, lx, ly) ((Range){2, {x, y}, {lx, ly}})
+#define RANGE3(x, y, z, lx, ly, lz) ((Range){3, {x, y, z}, {lx, ly, lz}})
 
 /* Appends a launch to the pass; the global size is rounded up to whole work-groups.
  * Repeating a pass must leave the same outputs. */
