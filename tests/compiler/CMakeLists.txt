@@ -15,3 +15,4 @@ add_dependencies(compiler_client cleat_compiler)
 
 cleat_test_program(server LIBRARIES compiler_client)
 cleat_test_program(linking LIBRARIES compiler_client)
+cleat_test_program(quick LIBRARIES compiler_client)

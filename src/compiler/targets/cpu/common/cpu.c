@@ -29,6 +29,13 @@ static const char *const scalar_passes =
 static const char *const callee_passes =
     "cgscc(inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg))";
 
+/* Quick code differs in nothing that comes before the pinning of its rounding, or the search for
+ * its sync points. It is the code of width 1, without the optional passes. */
+static bool is_quick(const CpuJob *job)
+{
+    return (job->variant.flags & VARIANT_QUICK) != 0;
+}
+
 static void retarget(const CpuJob *job, LLVMTargetMachineRef machine)
 {
     LLVMModuleRef module = LLVMGetGlobalParent(job->kernel);
@@ -134,7 +141,7 @@ static LLVMValueRef add_entry(LLVMValueRef tiles, LLVMValueRef kernel, const Pla
 static void optimize(LLVMModuleRef module, const CpuJob *job, const Plan *plan,
                      LLVMTargetMachineRef machine)
 {
-    if (plan->for_debugging || !job->optimize) {
+    if (plan->for_debugging || !job->optimize || is_quick(job)) {
         ir_run_passes(module, "always-inline,globaldce", machine);
         return;
     }
@@ -187,11 +194,11 @@ static Plan plan_kernel(const CpuJob *job, LLVMTargetMachineRef machine, Text *r
         .variant = job->variant,
         .unit = &unit,
         .fused = job->back_end->has_fma(job->target) ? FUSE_ALL_BUT_HALF : FUSE_NONE,
-        .width = job->target.width,
+        .width = is_quick(job) ? 1 : job->target.width,
         .optimize = job->optimize,
         .machine = machine,
         .report = report,
-        .passes = job->passes,
+        .passes = is_quick(job) ? "none" : job->passes,
         .print_after = job->print_after,
     };
     return make_plan(&request);
@@ -225,7 +232,7 @@ bool cpu_compile(const CpuJob *job, Text *code, Text *report, Text *log)
     if (!check_job(job, log) || !frames_fit(module, log))
         return false;
     LLVMTargetMachineRef machine = job->back_end->create_machine(
-        job->target, job->optimize && LLVMGetSubprogram(job->kernel) == NULL);
+        job->target, job->optimize && !is_quick(job) && LLVMGetSubprogram(job->kernel) == NULL);
     retarget(job, machine);
     Text name = {0};
     text_add(&name, ir_name(job->kernel));
