@@ -17,6 +17,7 @@ const VectorizerPass vectorizer_passes[] = {
     {"cross-objects", cross_kernel_objects, 0, NULL},
     {"infer-no-wrap", infer_kernel_no_wrap, IF_CHOSEN | IF_OPTIMIZING, NULL},
     {"cooperation", arrange_cooperation, 0, NULL},
+    {"alias-scopes", scope_accesses, IF_CHOSEN | IF_OPTIMIZING, NULL},
     {"item", make_item, 0, NULL},
     {"separate-buffers", separate_buffers, IF_CHOSEN, NULL},
 

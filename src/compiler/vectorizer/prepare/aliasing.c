@@ -6,6 +6,7 @@
 #include "compiler/bridge/analysis.h"
 #include "compiler/ir/map.h"
 #include "compiler/ir/query.h"
+#include "compiler/passes/alias_scopes.h"
 #include "compiler/sanitizer/check_calls.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 
@@ -52,6 +53,12 @@ bool makes_pointers(LLVMValueRef item)
     bool found = function_makes_pointers(item, item, &seen);
     map_free(&seen);
     return found;
+}
+
+bool scope_accesses(Planner *planner)
+{
+    return !planner->plan.keeps_calls &&
+           add_alias_scopes(planner->request->kernel, planner->request->variant.flags);
 }
 
 bool separate_buffers(Planner *planner)

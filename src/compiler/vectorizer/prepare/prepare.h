@@ -25,6 +25,9 @@ PlannerPass make_item;
  * lead to an object of any size, whatever the sizes of the arguments. */
 bool makes_pointers(LLVMValueRef item);
 
+/* On the kernel: tells the optimizer which objects each access may touch. */
+PlannerPass scope_accesses;
+
 /* Tells the optimizer that no two buffer arguments overlap, unless the item has any other way to
  * reach them, or to hear from other work-items. */
 PlannerPass separate_buffers;
