@@ -103,7 +103,7 @@ static void print_state(const Planner *planner, const char *pass, bool has_run, 
 
 Plan make_plan(const PlanRequest *request)
 {
-    Planner planner = {.request = request};
+    Planner planner = {.request = request, .plan.strategy.reversed = request->variant.strategy};
     for (const VectorizerPass *pass = vectorizer_passes; pass->name != NULL; pass++) {
         bool runs = (pass->conditions & ~conditions_met(&planner, pass->name)) == 0;
         if (runs && pass->run(&planner) && pass->cleanup != NULL)

@@ -66,14 +66,18 @@ bool estimate_scalar_cost(Planner *planner)
 bool weigh_vectors(Planner *planner)
 {
     Shapes *shapes = analyze_packing(planner, planner->item, 1, PACKETS_ALONG_LANES);
-    bool pays = estimate_cost(shapes, planner->request->unit).vector < planner->scalar_cost;
+    double cost = estimate_cost(shapes, planner->request->unit).vector;
+    bool pays = choose(&planner->plan.strategy, CHOICE_VECTORS, cost < planner->scalar_cost,
+                       doubt_between(cost, planner->scalar_cost));
     if (!pays && planner->request->report != NULL)
         report_slow_operations(shapes, planner->request->kernel, &planner->details);
     shapes_free(shapes);
     LLVMDeleteFunction(pays ? planner->scalar_item : planner->item);
     if (!pays) {
         planner->item = planner->scalar_item;
-        planner->why_scalar = "one work-item at a time costs less";
+        planner->why_scalar = cost < planner->scalar_cost
+                                  ? "the strategy asks for one work-item at a time"
+                                  : "one work-item at a time costs less";
     }
     planner->scalar_item = NULL;
     return !pays;

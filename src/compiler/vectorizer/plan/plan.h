@@ -5,6 +5,7 @@
 
 #include "compiler/ir/graph.h"
 #include "compiler/vectorizer/plan/layout.h"
+#include "compiler/vectorizer/plan/strategy.h"
 
 /* Its functions have the item function's parameters. Region N + 1 starts at barrier N. When
  * work-items reach that barrier, they set byte N + 1 of ITEM_AFTER. */
@@ -32,6 +33,7 @@ static inline LLVMValueRef single_function(const Region *region)
 }
 
 typedef struct Plan {
+    Strategy strategy;
     Layout layout;
     Regions regions;
     bool divergent_barriers; /* any region may be wanted after any other */

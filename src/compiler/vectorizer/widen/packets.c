@@ -82,8 +82,12 @@ static void widen_region(Planner *planner, Region *region)
     Cost cost = estimate_cost(shapes, request->unit);
     if (region->may_stop)
         cost.vector *= request->unit->costs.idle_factor;
-    bool stays_scalar = cost.vector > cost.scalar && planner->plan.regions.count > 1 &&
-                        request->width == 0 && !layout->in_lockstep && !region->keeps_bases;
+    /* A reversal is only for the regions in real doubt. */
+    double doubt = doubt_between(cost.vector, cost.scalar);
+    bool stays_scalar = planner->plan.regions.count > 1 && request->width == 0 &&
+                        !layout->in_lockstep && !region->keeps_bases &&
+                        !choose(&planner->plan.strategy, CHOICE_REGION_VECTORS,
+                                cost.vector <= cost.scalar, doubt > 0.4 ? doubt : 0);
     if (request->report != NULL && !stays_scalar)
         report_slow_operations(shapes, request->kernel, &planner->details);
     shapes_free(shapes);

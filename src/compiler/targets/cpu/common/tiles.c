@@ -38,6 +38,7 @@ CpuCode describe_code(const Plan *plan)
                     .packet_axis = layout->axes[0],
                     .debuggable = plan->for_debugging,
                     .fibers = plan->fibers};
+    list_alternatives(&plan->strategy, code.alternatives, CPU_ALTERNATIVES);
     const Region *first = &plan->regions.items[0];
     code.step[first->interleave_axis] *= first->interleave;
     if (plan_keeps_packets(plan))
