@@ -6,6 +6,7 @@
 #include "compiler/passes/cooperation/lockstep.h"
 #include "compiler/sanitizer/check_calls.h"
 #include "compiler/vectorizer/analysis/walk.h"
+#include "compiler/vectorizer/cost/scattered.h"
 
 enum { LOOP_LENGTH = 16, DEEPEST_LOOP = 4, SELDOM = 100, RARE_DEPTH = 8 };
 
@@ -102,14 +103,6 @@ static double transposition_cost(const Shapes *shapes, LLVMValueRef access)
     return each * parts * (31 - __builtin_clz(parts));
 }
 
-static double scattered_cost(const Shapes *shapes, LLVMValueRef access, const VectorUnit *unit)
-{
-    double each = ir_opcode(access) == LLVMStore ? unit->costs.scatter : unit->costs.gather;
-    if (ir_opcode(access) == LLVMStore && space_of(address_of(access)) == IR_GLOBAL)
-        each += unit->costs.line_claim;
-    return each * shapes->packing.width + transposition_cost(shapes, access);
-}
-
 /* What does not change from one iteration to the next has been hoisted out of the loop. */
 static bool address_advances(const Graph *graph, LLVMValueRef access)
 {
@@ -139,9 +132,9 @@ static Cost access_cost(const Shapes *shapes, LLVMValueRef access, const VectorU
         return (Cost){coalesced ? unit->costs.long_stride : 1, dense};
     case ACCESS_TESTED:
         return (Cost){coalesced ? unit->costs.long_stride : 1,
-                      dense + 2 + scattered_cost(shapes, access, unit) / 8};
+                      dense + test_cost(shapes, access, unit)};
     case ACCESS_SCATTERED:
-        return (Cost){1, scattered_cost(shapes, access, unit)};
+        return (Cost){1, scattered_cost(shapes, access, unit) + transposition_cost(shapes, access)};
     default:
         return (Cost){1, unit->costs.each_lane * shapes->packing.width};
     }
@@ -160,12 +153,11 @@ static Cost instruction_cost(const Shapes *shapes, LLVMValueRef instruction, con
         return (Cost){scalar, scalar * registers_of(shapes, instruction, unit)};
     if (is_call_to(instruction, PRIMITIVE_BARRIER) && sync_rank(instruction) != 0)
         return (Cost){unit->costs.sync_point, 2 * unit->costs.sync_point};
-    bool locked = address_of(instruction) != NULL && space_of(address_of(instruction)) != IR_LOCAL;
-    scalar = locked || opcode == LLVMCall ? unit->costs.call : unit->costs.local_atomic;
+    if (address_of(instruction) != NULL)
+        return atomic_cost(shapes, instruction, unit);
+    scalar = opcode == LLVMCall ? unit->costs.call : unit->costs.local_atomic;
     if (is_call_to(instruction, PRIMITIVE_BARRIER)) /* it is no call for each lane */
         return (Cost){scalar, scalar * shapes->packing.width};
-    if (atomic_combines(shapes, instruction))
-        return (Cost){scalar, scalar + unit->costs.combining};
     return (Cost){scalar, (scalar + unit->costs.each_lane) * shapes->packing.width};
 }
 

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "compiler/vectorizer/plan/memory_unit.h"
+
 enum { MAX_WIDTH = 16, MAX_INTERLEAVE = 4 };
 
 /* In simple instructions, unless they say otherwise. */
@@ -56,6 +58,7 @@ typedef struct VectorUnit {
     unsigned register_count;
     bool mask_registers; /* any load or store can be masked, at no cost */
     bool gathers;        /* gathers and masked loads of 32- and 64-bit elements */
+    MemoryUnit memory;
     VectorCosts costs;
     VectorLatencies latencies;
     VectorThresholds thresholds;

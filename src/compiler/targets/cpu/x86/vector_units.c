@@ -1,4 +1,5 @@
 /* x86's vector units, as the vectorizer sees them. plan/vector_unit.h explains each figure. */
+#include "compiler/targets/cpu/x86/memory_unit.h"
 #include "compiler/targets/cpu/x86/x86.h"
 
 /* The levels differ in their registers, and share the rest. */
@@ -44,6 +45,7 @@ static const VectorUnit common = {
 VectorUnit x86_vector_unit(CpuTarget target)
 {
     VectorUnit unit = common;
+    unit.memory = x86_memory_unit(target);
     unit.register_bits = 128;
     unit.register_count = 16;
     if (target.level >= CPU_LEVEL_AVX2) {

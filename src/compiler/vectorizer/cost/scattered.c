@@ -1,0 +1,24 @@
+/* Follows the choices of widen/scatter.c and widen/atomic.c. */
+#include "compiler/vectorizer/cost/scattered.h"
+
+double scattered_cost(const Shapes *shapes, LLVMValueRef access, const VectorUnit *unit)
+{
+    double each = ir_opcode(access) == LLVMStore ? unit->costs.scatter : unit->costs.gather;
+    if (ir_opcode(access) == LLVMStore && space_of(address_of(access)) == IR_GLOBAL)
+        each += unit->costs.line_claim;
+    return each * shapes->packing.width;
+}
+
+double test_cost(const Shapes *shapes, LLVMValueRef access, const VectorUnit *unit)
+{
+    return 2 + scattered_cost(shapes, access, unit) / 8;
+}
+
+Cost atomic_cost(const Shapes *shapes, LLVMValueRef atomic, const VectorUnit *unit)
+{
+    bool locked = space_of(address_of(atomic)) != IR_LOCAL;
+    double scalar = locked ? unit->costs.call : unit->costs.local_atomic;
+    if (atomic_combines(shapes, atomic))
+        return (Cost){scalar, scalar + unit->costs.combining};
+    return (Cost){scalar, (scalar + unit->costs.each_lane) * shapes->packing.width};
+}
