@@ -1,13 +1,15 @@
-/* Scalar evolution and cloning, for the passes written in C. */
+/* Scalar evolution, cloning and unrolling, for the passes written in C. */
 #include "compiler/bridge/loops.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
 
 using namespace llvm;
 
@@ -41,6 +43,22 @@ unsigned loop_length(Evolution *evolution, LLVMBasicBlockRef header)
 {
     const Loop *loop = evolution->loops.getLoopFor(unwrap(header));
     return loop != nullptr ? evolution->values.getSmallConstantTripCount(loop) : 0;
+}
+
+LLVMBasicBlockRef unroll_loop(Evolution *evolution, LLVMBasicBlockRef header, unsigned count)
+{
+    Loop *loop = evolution->loops.getLoopFor(unwrap(header));
+    if (loop == nullptr || loop->getHeader() != unwrap(header))
+        return nullptr;
+    UnrollLoopOptions options{};
+    options.Count = count;
+    options.Runtime = evolution->values.getSmallConstantTripMultiple(loop) % count != 0;
+    options.AllowExpensiveTripCount = true;
+    const TargetTransformInfo costs(unwrap(header)->getDataLayout());
+    Loop *rest = nullptr;
+    UnrollLoop(loop, options, &evolution->loops, &evolution->values, &evolution->dominators,
+               &evolution->assumptions, &costs, nullptr, /*PreserveLCSSA=*/true, &rest);
+    return rest != nullptr ? wrap(rest->getHeader()) : nullptr;
 }
 
 static Value *fits_in_int(IRBuilder<> &builder, Value *number)

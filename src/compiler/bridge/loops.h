@@ -1,4 +1,4 @@
-/* LLVM's knowledge of loops, and the copying of one. */
+/* LLVM's knowledge of loops, and the copying and unrolling of one. */
 #ifndef CLEAT_COMPILER_BRIDGE_LOOPS_H
 #define CLEAT_COMPILER_BRIDGE_LOOPS_H
 
@@ -10,8 +10,8 @@
 extern "C" {
 #endif
 
-/* How a function's values change from one iteration to the next. Its blocks must stay as they are.
- */
+/* How a function's values change from one iteration to the next. Only unroll_loop may change its
+ * blocks. */
 typedef struct Evolution Evolution;
 
 Evolution *evolution_create(LLVMValueRef function);
@@ -19,6 +19,10 @@ void evolution_free(Evolution *evolution);
 
 /* How many times the loop runs; 0 unless that is a small constant. */
 unsigned loop_length(Evolution *evolution, LLVMBasicBlockRef header);
+
+/* Makes `count` iterations one, in a loop that only its latch leaves. Returns the header of a copy
+ * that runs those left over; NULL if there is none, or the loop's length cannot be worked out. */
+LLVMBasicBlockRef unroll_loop(Evolution *evolution, LLVMBasicBlockRef header, unsigned count);
 
 /* An i1, built before the loop that holds `branch`. If it is true, the branch takes `successor` in
  * every iteration. NULL unless the condition never changes, or is an unsigned bound on a counter or

@@ -4,96 +4,87 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-#include "compiler/bridge/analysis.h"
-
-enum { DEEPEST = 8 };
-
-static bool is_in(LLVMBasicBlockRef loop, LLVMValueRef value)
+int node_of_instruction(const Graph *graph, LLVMValueRef instruction)
 {
-    return LLVMIsAInstruction(value) != NULL && LLVMGetInstructionParent(value) == loop;
+    return graph_node_of(graph, LLVMGetInstructionParent(instruction));
 }
 
-bool counter_step(LLVMValueRef phi, int64_t *step)
+bool is_made_in_loop(const Graph *graph, int header, LLVMValueRef value)
 {
-    LLVMValueRef next = phi_input(phi, LLVMGetInstructionParent(phi));
-    GepTerms terms;
-    if (ir_opcode(next) == LLVMAdd)
-        return LLVMGetOperand(next, 0) == phi && constant_integer(LLVMGetOperand(next, 1), step);
-    if (ir_opcode(next) != LLVMGetElementPtr || LLVMGetOperand(next, 0) != phi ||
-        !gep_terms(next, module_of(next), &terms))
-        return false;
-    *step = terms.constant;
-    return terms.count == 0;
+    return LLVMIsAInstruction(value) != NULL &&
+           graph_loop_contains(graph, header, node_of_instruction(graph, value));
 }
 
-static bool step_of(LLVMBasicBlockRef loop, LLVMValueRef value, int depth, uint32_t *step);
-
-static bool address_step(LLVMBasicBlockRef loop, LLVMValueRef gep, int depth, uint32_t *step)
+bool is_simple_loop(const Graph *graph, int header)
 {
-    GepTerms terms;
-    if (!gep_terms(gep, module_of(gep), &terms) ||
-        !step_of(loop, LLVMGetOperand(gep, 0), depth + 1, step))
+    if (header == NO_NODE || !graph_is_header(graph, header))
         return false;
-    for (unsigned term = 0; term < terms.count; term++) {
-        uint32_t part;
-        if (!step_of(loop, terms.terms[term].index, depth + 1, &part))
+    for (int node = header; node < graph->nodes[header].end; node++)
+        if (graph->nodes[node].loop != header)
             return false;
-        *step += part * (uint32_t)terms.terms[term].scale;
+    int latch = graph_latch_of(graph, header);
+    for (int node = header; node < graph->nodes[header].end; node++) {
+        const Node *source = &graph->nodes[node];
+        for (int side = 0; side < source->successor_count && node != latch; side++)
+            if (!graph_loop_contains(graph, header, source->successors[side]))
+                return false;
     }
-    return true;
+    return graph->nodes[latch].successor_count == 2;
 }
 
-/* How much a value grows in each iteration, modulo 2^32. Within a small object that is exact. */
-static bool step_of(LLVMBasicBlockRef loop, LLVMValueRef value, int depth, uint32_t *step)
+/* A header's phi has one input from before the loop, and one from its latch. */
+static LLVMValueRef input_of(const Graph *graph, int header, LLVMValueRef phi, bool from_latch)
+{
+    bool first_is_latch =
+        graph_loop_contains(graph, header, graph_node_of(graph, LLVMGetIncomingBlock(phi, 0)));
+    return LLVMGetIncomingValue(phi, first_is_latch != from_latch);
+}
+
+bool counter_step(const Graph *graph, int header, LLVMValueRef value, int32_t *step)
+{
+    if (ir_opcode(value) != LLVMPHI || node_of_instruction(graph, value) != header)
+        return false;
+    Polynomial now = polynomial_of(value);
+    Polynomial next = polynomial_of(input_of(graph, header, value, true));
+    *step = next.constant;
+    return differ_by_constant(&now, &next);
+}
+
+bool address_step(const Graph *graph, int header, const Polynomial *address, int32_t *step)
 {
     *step = 0;
-    if (!is_in(loop, value))
-        return true;
-    LLVMTypeRef type = LLVMTypeOf(value);
-    if (depth > DEEPEST ||
-        !(is_pointer(type) || (is_integer(type) && LLVMGetIntTypeWidth(type) >= 32)))
+    if (is_made_in_loop(graph, header, address->root) &&
+        !counter_step(graph, header, address->root, step))
         return false;
-
-    LLVMOpcode opcode = ir_opcode(value);
-    int64_t constant = 0;
-    if (opcode == LLVMPHI) {
-        bool counts = counter_step(value, &constant);
-        *step = (uint32_t)constant;
-        return counts;
+    for (unsigned place = 0; place < address->count; place++) {
+        const Monomial *term = &address->terms[place];
+        for (unsigned index = 0; index < term->degree; index++) {
+            int32_t part;
+            if (!is_made_in_loop(graph, header, term->factors[index]))
+                continue;
+            if (term->degree > 1 || !counter_step(graph, header, term->factors[index], &part))
+                return false;
+            *step = (int32_t)((uint32_t)*step + (uint32_t)part * (uint32_t)term->coefficient);
+        }
     }
-    if (opcode == LLVMGetElementPtr)
-        return address_step(loop, value, depth, step);
-    if (opcode == LLVMSExt || opcode == LLVMZExt || opcode == LLVMTrunc ||
-        opcode == LLVMAddrSpaceCast)
-        return step_of(loop, LLVMGetOperand(value, 0), depth + 1, step);
-
-    uint32_t right;
-    if (LLVMIsABinaryOperator(value) == NULL ||
-        !step_of(loop, LLVMGetOperand(value, 0), depth + 1, step) ||
-        !step_of(loop, LLVMGetOperand(value, 1), depth + 1, &right))
-        return false;
-    bool by_constant = constant_integer(LLVMGetOperand(value, 1), &constant);
-    if (opcode == LLVMAdd || (opcode == LLVMOr && LLVMGetIsDisjoint(value)))
-        *step += right;
-    else if (opcode == LLVMSub)
-        *step -= right;
-    else if (opcode == LLVMMul && by_constant)
-        *step *= (uint32_t)constant;
-    else if (opcode == LLVMShl && by_constant && (uint64_t)constant < 32)
-        *step <<= constant;
-    else
-        return false;
     return true;
 }
 
-bool address_advances(LLVMValueRef access, uint32_t *step)
+Polynomial first_address(const Graph *graph, int header, Polynomial address)
 {
-    return step_of(LLVMGetInstructionParent(access), address_of(access), 0, step);
+    if (is_made_in_loop(graph, header, address.root))
+        address.root = input_of(graph, header, address.root, false);
+    for (unsigned place = 0; place < address.count; place++) {
+        LLVMValueRef *factor = &address.terms[place].factors[0];
+        if (is_made_in_loop(graph, header, *factor))
+            *factor = input_of(graph, header, *factor, false);
+    }
+    return address;
 }
 
-void ask_to_unroll(LLVMBasicBlockRef loop, unsigned count)
+void ask_to_unroll(LLVMBasicBlockRef latch, unsigned count)
 {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop);
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch);
     LLVMContextRef context = LLVMGetValueContext(branch);
     const char *name = count != 0 ? "llvm.loop.unroll.count" : "llvm.loop.unroll.full";
     LLVMMetadataRef hint[] = {

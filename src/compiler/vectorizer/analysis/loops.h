@@ -1,16 +1,26 @@
-/* Questions and requests about loops that are a single block. */
+/* Questions and requests about loops. Each is named by its header. */
 #ifndef CLEAT_COMPILER_VECTORIZER_ANALYSIS_LOOPS_H
 #define CLEAT_COMPILER_VECTORIZER_ANALYSIS_LOOPS_H
 
-#include "compiler/ir/query.h"
+#include "compiler/ir/graph.h"
+#include "compiler/vectorizer/analysis/polynomial.h"
 
-/* True if each iteration adds a constant to the phi. */
-bool counter_step(LLVMValueRef phi, int64_t *step);
+int node_of_instruction(const Graph *graph, LLVMValueRef instruction);
+bool is_made_in_loop(const Graph *graph, int header, LLVMValueRef value);
 
-/* True if each iteration adds a constant, modulo 2^32, to the address of the load or store. */
-bool address_advances(LLVMValueRef access, uint32_t *step);
+/* True if the loop holds no other, and only its latch leaves it. */
+bool is_simple_loop(const Graph *graph, int header);
+
+/* True if `value` is a phi of the header, to which each iteration adds a constant. */
+bool counter_step(const Graph *graph, int header, LLVMValueRef value, int32_t *step);
+
+/* True if each iteration adds a constant to the address. */
+bool address_step(const Graph *graph, int header, const Polynomial *address, int32_t *step);
+
+/* What such an address is in the first iteration. */
+Polynomial first_address(const Graph *graph, int header, Polynomial address);
 
 /* Asks IR_UNROLL_MARKED for `count` copies, or with 0 for all of them if their number is known. */
-void ask_to_unroll(LLVMBasicBlockRef loop, unsigned count);
+void ask_to_unroll(LLVMBasicBlockRef latch, unsigned count);
 
 #endif

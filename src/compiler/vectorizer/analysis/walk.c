@@ -3,23 +3,169 @@
 
 #include "compiler/ir/build.h"
 #include "compiler/vectorizer/analysis/access.h"
-#include "compiler/vectorizer/analysis/loops.h"
+#include "compiler/vectorizer/analysis/objects.h"
 
-enum { LONGEST_BODY = 64 };
+enum {
+    CACHE_LINE = 64,
+    FEWEST_STEPS = 4,
+    LONGEST_COPIES = 1024, /* of a loop's body, in instructions */
+};
 
-static bool is_whole_loop(const Graph *graph, int node)
+static bool is_plain_access(const Shapes *shapes, LLVMValueRef instruction)
 {
-    return graph_is_header(graph, node) && graph->nodes[node].end == node + 1;
+    if (ir_opcode(instruction) != LLVMLoad && ir_opcode(instruction) != LLVMStore)
+        return false;
+    MemoryAccess access = access_of(shapes, instruction);
+    return !is_volatile_or_atomic(instruction) && has_plain_elements(shapes, &access) &&
+           !is_pointer(access.element);
 }
 
-/* True of a plain access to the next scalar in each iteration. */
-static bool walks(LLVMValueRef access)
+static bool joins(Walk *walk, LLVMValueRef access, const Polynomial *address)
 {
-    LLVMTypeRef type = accessed_type(access);
-    uint32_t step;
-    return !is_volatile_or_atomic(access) && member_count(type) == 0 &&
-           LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(module_of(access)), type) % 8 == 0 &&
-           address_advances(access, &step) && step == size_in_memory(module_of(access), type);
+    int64_t distance = (int32_t)((uint32_t)address->constant - (uint32_t)walk->address.constant);
+    if (!differ_by_constant(address, &walk->address) || distance % walk->element_bytes != 0 ||
+        llabs(distance) > INT32_MAX / 2 || ir_scalar_type(accessed_type(access)) != walk->element)
+        return false;
+    array_push(&walk->accesses, (WalkAccess){access, (int32_t)(distance / walk->element_bytes)});
+    return true;
+}
+
+static void add_access(const Shapes *shapes, int header, LLVMValueRef access, Walks *walks)
+{
+    LLVMValueRef pointer = address_of(access);
+    if (!points_into_small_object(shapes, pointer) || space_of(pointer) == SPACE_LANES ||
+        access_kind(shapes, access) != ACCESS_SCATTERED)
+        return;
+    Walk walk = {.address = polynomial_of(pointer),
+                 .element = ir_scalar_type(accessed_type(access))};
+    FOR_EACH (other, walks)
+        if (joins(other, access, &walk.address))
+            return;
+    walk.element_bytes = (unsigned)size_in_memory(shapes->module, walk.element);
+    if (!address_step(&shapes->graph, header, &walk.address, &walk.step) || walk.step == 0 ||
+        llabs(walk.step) > CACHE_LINE || walk.step % (int32_t)walk.element_bytes != 0)
+        return;
+    walk.step /= (int32_t)walk.element_bytes;
+    array_push(&walk.accesses, (WalkAccess){access, 0});
+    array_push(walks, walk);
+}
+
+static bool has_access(const Walk *walk, LLVMValueRef instruction)
+{
+    FOR_EACH (access, &walk->accesses)
+        if (access->instruction == instruction)
+            return true;
+    return false;
+}
+
+static bool disturbs(LLVMValueRef other, const Walk *walk)
+{
+    LLVMOpcode opcode = ir_opcode(other);
+    if (opcode != LLVMLoad && opcode != LLVMStore)
+        return has_side_effects(other) || (opcode == LLVMCall && !is_pure(other));
+    if (is_volatile_or_atomic(other))
+        return true;
+    if (has_access(walk, other))
+        return false;
+    FOR_EACH (access, &walk->accesses)
+        if ((opcode == LLVMStore || ir_opcode(access->instruction) == LLVMStore) &&
+            may_touch_same_object(other, access->instruction))
+            return true;
+    return false;
+}
+
+static bool is_undisturbed(const Graph *graph, int header, const Walk *walk)
+{
+    for (int node = header; node < graph->nodes[header].end; node++)
+        FOR_INSTRUCTIONS (other, graph->nodes[node].block)
+            if (disturbs(other, walk))
+                return false;
+    return true;
+}
+
+/* Of a simple loop, and at most `limit` + 1. */
+static unsigned length_of(const Graph *graph, int header, unsigned limit)
+{
+    unsigned length = 0;
+    for (int node = header; node < graph->nodes[header].end; node++)
+        FOR_INSTRUCTIONS (instruction, graph->nodes[node].block)
+            if (++length > limit)
+                return length;
+    return length;
+}
+
+Walks find_walks(const Shapes *shapes, int node)
+{
+    const Graph *graph = &shapes->graph;
+    Walks walks = {0};
+    if (!is_simple_loop(graph, node) || shapes->schedule.nodes[node].divergent_loop ||
+        length_of(graph, node, 2 * LONGEST_COPIES) > 2 * LONGEST_COPIES)
+        return walks;
+    int latch = graph_latch_of(graph, node);
+    for (int inner = node; inner <= latch; inner++)
+        if (graph_dominates(graph, inner, latch))
+            FOR_INSTRUCTIONS (access, graph->nodes[inner].block)
+                if (is_plain_access(shapes, access))
+                    add_access(shapes, node, access, &walks);
+    size_t kept = 0;
+    FOR_EACH (walk, &walks) {
+        if (is_undisturbed(graph, node, walk))
+            walks.items[kept++] = *walk;
+        else
+            array_free(&walk->accesses);
+    }
+    walks.count = kept;
+    return walks;
+}
+
+void walks_free(Walks *walks)
+{
+    FOR_EACH (walk, walks)
+        array_free(&walk->accesses);
+    array_free(walks);
+}
+
+/* Enough to cross a cache line, if the walk leaves no element out. */
+static unsigned steps_of(const Walk *walk)
+{
+    int32_t length = abs(walk->step);
+    uint64_t touched = 0;
+    FOR_EACH (access, &walk->accesses)
+        for (unsigned part = 0; part < part_count(accessed_type(access->instruction)); part++)
+            touched |= UINT64_C(1) << ((access->offset % length + length + (int32_t)part) % length);
+    return __builtin_popcountll(touched) == length
+               ? CACHE_LINE / ((unsigned)length * walk->element_bytes)
+               : 1;
+}
+
+/* With an `instruction`, only its walk counts. */
+static unsigned steps_for(const Shapes *shapes, int header, LLVMValueRef instruction)
+{
+    if (!is_simple_loop(&shapes->graph, header))
+        return 1;
+    unsigned most =
+        LONGEST_COPIES / length_of(&shapes->graph, header, LONGEST_COPIES / FEWEST_STEPS);
+    if (most < FEWEST_STEPS)
+        return 1;
+    Walks walks = find_walks(shapes, header);
+    unsigned steps = 1;
+    FOR_EACH (walk, &walks)
+        if ((instruction == NULL || has_access(walk, instruction)) && steps_of(walk) > steps)
+            steps = steps_of(walk);
+    walks_free(&walks);
+    return steps < most ? steps : most;
+}
+
+unsigned steps_worth_grouping(const Shapes *shapes, int header)
+{
+    return steps_for(shapes, header, NULL);
+}
+
+bool is_groupable_walk(const Shapes *shapes, int node, LLVMValueRef instruction)
+{
+    return is_plain_access(shapes, instruction) &&
+           access_kind(shapes, instruction) == ACCESS_SCATTERED &&
+           steps_for(shapes, shapes->graph.nodes[node].loop, instruction) > 1;
 }
 
 /* A sum of integers or the like, whose order does not matter. */
@@ -37,63 +183,64 @@ static bool is_reduction(LLVMValueRef phi)
            is_extremum(next);
 }
 
+/* 1 for a plain access to the next scalar in each iteration, -1 to the one before, and else 0. */
+static int direction_of(const Shapes *shapes, int header, LLVMValueRef access)
+{
+    LLVMTypeRef type = accessed_type(access);
+    if (ir_opcode(access) == LLVMLoad) /* of neighbours, which LLVM has joined */
+        type = ir_scalar_type(type);
+    Polynomial address = polynomial_of(address_of(access));
+    int32_t step;
+    if (!is_plain_access(shapes, access) || member_count(type) != 0 ||
+        !address_step(&shapes->graph, header, &address, &step) ||
+        (uint64_t)llabs(step) != size_in_memory(shapes->module, type))
+        return 0;
+    return step < 0 ? -1 : 1;
+}
+
+/* LLVM gives up on a loop that may read what an earlier iteration wrote. */
+static bool has_recurrence(LLVMValueRef store, int direction)
+{
+    Polynomial written = polynomial_of(address_of(store));
+    int64_t size = (int64_t)size_in_memory(module_of(store), accessed_type(store));
+    FOR_INSTRUCTIONS (load, LLVMGetInstructionParent(store)) {
+        if (ir_opcode(load) != LLVMLoad)
+            continue;
+        Polynomial read = polynomial_of(address_of(load));
+        int64_t behind = (int64_t)written.constant - read.constant;
+        uint64_t bytes = size_in_memory(module_of(load), accessed_type(load));
+        if (differ_by_constant(&read, &written) &&
+            (direction > 0 ? behind > 0 : behind + size < (int64_t)bytes))
+            return true;
+    }
+    return false;
+}
+
 bool is_streaming_loop(const Shapes *shapes, int node)
 {
-    if (!is_whole_loop(&shapes->graph, node))
+    const Graph *graph = &shapes->graph;
+    if (!graph_is_header(graph, node) || graph->nodes[node].end != node + 1)
         return false;
-    LLVMBasicBlockRef loop = shapes->graph.nodes[node].block;
-    unsigned streams = 0;
-    FOR_INSTRUCTIONS (instruction, loop) {
+    unsigned scattered = 0;
+    FOR_INSTRUCTIONS (instruction, graph->nodes[node].block) {
         LLVMOpcode opcode = ir_opcode(instruction);
-        int64_t step;
+        int32_t step;
         if (opcode == LLVMLoad || opcode == LLVMStore) {
-            if (!walks(instruction))
+            if (direction_of(shapes, node, instruction) == 0)
                 return false;
-            streams += access_kind(shapes, instruction) == ACCESS_SCATTERED;
+            scattered += access_kind(shapes, instruction) == ACCESS_SCATTERED;
         } else if (opcode == LLVMPHI) {
-            if (!counter_step(instruction, &step) && !is_reduction(instruction))
+            if (!counter_step(graph, node, instruction, &step) && !is_reduction(instruction))
                 return false;
         } else if (opcode != LLVMBr && !is_pure(instruction)) {
             return false;
         }
     }
-    return streams > 0;
-}
-
-static bool is_unaliased(LLVMValueRef function, LLVMValueRef object)
-{
-    for (unsigned index = 0; index < LLVMCountParams(function); index++)
-        if (LLVMGetParam(function, index) == object)
-            return ir_attribute(function, index + 1, "noalias") != NULL;
-    return false;
-}
-
-static bool may_overwrite(LLVMValueRef writer, LLVMValueRef load)
-{
-    if (ir_opcode(writer) != LLVMStore || is_volatile_or_atomic(writer))
-        return true;
-    LLVMValueRef read = object_of(address_of(load));
-    LLVMValueRef written = object_of(address_of(writer));
-    if (space_of(read) != IR_GENERIC && space_of(written) != IR_GENERIC &&
-        (space_of(read) == IR_LOCAL) != (space_of(written) == IR_LOCAL))
-        return false;
-    if (LLVMIsAArgument(read) == NULL || LLVMIsAArgument(written) == NULL || read == written)
-        return true;
-    return space_of(written) != SPACE_LANES && !is_unaliased(ir_function_of(load), read);
-}
-
-bool is_groupable_walk(const Shapes *shapes, int node, LLVMValueRef instruction)
-{
-    if (ir_opcode(instruction) != LLVMLoad || !is_whole_loop(&shapes->graph, node) ||
-        shapes->schedule.nodes[node].divergent_loop ||
-        !points_into_small_object(shapes, address_of(instruction)) ||
-        space_of(address_of(instruction)) == SPACE_LANES ||
-        access_kind(shapes, instruction) != ACCESS_SCATTERED || !walks(instruction))
-        return false;
-    unsigned length = 0;
-    FOR_INSTRUCTIONS (other, shapes->graph.nodes[node].block)
-        if (++length > LONGEST_BODY ||
-            (has_side_effects(other) && may_overwrite(other, instruction)))
+    if (scattered == 0 || length_of(graph, node, LONGEST_COPIES) > LONGEST_COPIES)
+        return scattered > 0;
+    FOR_INSTRUCTIONS (store, graph->nodes[node].block)
+        if (ir_opcode(store) == LLVMStore &&
+            has_recurrence(store, direction_of(shapes, node, store)))
             return false;
     return true;
 }

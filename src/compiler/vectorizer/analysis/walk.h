@@ -1,14 +1,39 @@
 /* Loops in which each work-item walks along memory of its own, such as a row of a matrix. Side by
- * side, such work-items would need a gather for each step. */
+ * side, such work-items would need a gather or a scatter for each step. */
 #ifndef CLEAT_COMPILER_VECTORIZER_ANALYSIS_WALK_H
 #define CLEAT_COMPILER_VECTORIZER_ANALYSIS_WALK_H
 
+#include "compiler/vectorizer/analysis/loops.h"
 #include "compiler/vectorizer/analysis/shape.h"
+
+typedef struct WalkAccess {
+    LLVMValueRef instruction;
+    int32_t offset; /* in elements, from the walk's address */
+} WalkAccess;
+
+/* Loads and stores a constant distance apart, that every iteration makes. Nothing else in the loop
+ * writes what they touch, or reads what they write. */
+typedef struct Walk {
+    Polynomial address; /* of the first */
+    int32_t step;       /* in elements */
+    LLVMTypeRef element;
+    unsigned element_bytes;
+    ARRAY_OF(WalkAccess) accesses; /* in order */
+} Walk;
+
+typedef ARRAY_OF(Walk) Walks;
+
+/* Those whose lanes lie far apart, if `node` is the header of a loop that lanes leave together. */
+Walks find_walks(const Shapes *shapes, int node);
+void walks_free(Walks *walks);
+
+/* The most iterations of the loop that are worth making at once; 1 if more would join nothing. */
+unsigned steps_worth_grouping(const Shapes *shapes, int header);
+
+/* True if group_walks would make the instruction, which is in `node`, part of a longer access. */
+bool is_groupable_walk(const Shapes *shapes, int node, LLVMValueRef instruction);
 
 /* True if `node` is a whole loop whose iterations LLVM can make the lanes of a vector. */
 bool is_streaming_loop(const Shapes *shapes, int node);
-
-/* True if group_walks would make the instruction, which is in `node`, part of a longer load. */
-bool is_groupable_walk(const Shapes *shapes, int node, LLVMValueRef instruction);
 
 #endif

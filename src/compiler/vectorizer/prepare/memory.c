@@ -7,6 +7,7 @@
 #include "compiler/bridge/module.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/simplify.h"
+#include "compiler/vectorizer/analysis/objects.h"
 #include "compiler/vectorizer/prepare/debugger.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 
@@ -51,6 +52,7 @@ static void forget_hints(LLVMValueRef function)
                                              (unsigned)strlen(kinds[kind]));
     FOR_BLOCKS (block, function) {
         FOR_INSTRUCTIONS (instruction, block) {
+            remember_objects(instruction);
             for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
                 LLVMSetMetadata(instruction, ids[kind], NULL);
             if (is_hint(instruction))

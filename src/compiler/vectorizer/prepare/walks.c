@@ -1,68 +1,320 @@
-/* Makes a work-item read several steps of its walk at once. Widened, that is one short vector for
- * each lane and a transposition, which costs far less than a gather for each step.
+/* Makes a work-item take several steps of its walk at once. Widened, that is one vector for each
+ * lane and a transposition, which costs far less than a gather or a scatter for each step.
  *
- *     for (j = 0; j < n; j++)              for (j = 0; j + 8 <= n; j += 8) {
- *         sum += row[j];            ->         v = load <8 x float> &row[j];
- *                                              sum += v[0]; ... sum += v[7];
- *                                          } and the old loop for the rest
- */
+ *     for (j = 1; j < n; j++)              last = row[0];
+ *         row[j] += row[j - 1];      ->    for (j = 1; j + 16 <= n; j += 16) {
+ *                                              v = load <16 x float> &row[j];
+ *                                              v[0] += last; v[1] += v[0]; ... last = v[15];
+ *                                              store v, &row[j];
+ *                                          } and shorter steps for the rest
+ *
+ * LLVM unrolls the loop. Then each element that an iteration touches becomes a value: it is carried
+ * over from the iteration before, or loaded with its neighbours, and stored with its neighbours
+ * after the last write to any of them. */
+#include "compiler/bridge/loops.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/simplify.h"
-#include "compiler/vectorizer/analysis/loops.h"
 #include "compiler/vectorizer/analysis/packing.h"
 #include "compiler/vectorizer/analysis/walk.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 
-/* Copies of a load keep its mark. If a block has them all, they are those of adjacent steps. */
-static void join_copies(LLVMValueRef first, unsigned mark_kind, unsigned steps)
+enum { SHORT_STEPS = 4, LONGEST_RUN = 16, CACHE_LINE = 64 };
+
+typedef struct Cell {
+    int32_t offset;
+    bool is_loaded;          /* the iteration needs what memory holds */
+    LLVMValueRef last_store; /* or NULL */
+    LLVMValueRef carried;    /* a phi with that, or NULL */
+    LLVMValueRef value;      /* at the access being rewritten; NULL until it is known */
+    bool is_written;
+} Cell;
+
+typedef struct WalkWindow {
+    const Graph *graph;
+    int header;
+    const Walk *walk;
+    LLVMBuilderRef builder;
+    ARRAY_OF(Cell) cells; /* ascending */
+    unsigned alignment;
+    LLVMValueRef start;   /* the walk's address in the first iteration */
+    LLVMValueRef address; /* and in this one */
+} WalkWindow;
+
+/* Adjacent cells that move as one vector. */
+typedef struct CellRun {
+    Cell *first;
+    unsigned count;
+} CellRun;
+
+static Cell *find_cell(const WalkWindow *window, int32_t offset)
 {
-    LLVMValueRef mark = LLVMGetMetadata(first, mark_kind);
-    IrValues copies = {0};
-    for (LLVMValueRef other = first; other != NULL; other = LLVMGetNextInstruction(other)) {
-        if (LLVMGetMetadata(other, mark_kind) == mark) {
-            LLVMSetMetadata(other, mark_kind, NULL);
-            array_push(&copies, other);
+    FOR_EACH (cell, &window->cells)
+        if (cell->offset == offset)
+            return cell;
+    return NULL;
+}
+
+static int compare_cells(const void *left, const void *right)
+{
+    return ((const Cell *)left)->offset - ((const Cell *)right)->offset;
+}
+
+static unsigned elements_of(const WalkAccess *access)
+{
+    return part_count(accessed_type(access->instruction));
+}
+
+static void find_cells(WalkWindow *window)
+{
+    window->alignment = window->walk->element_bytes;
+    FOR_EACH (access, &window->walk->accesses) {
+        bool stores = ir_opcode(access->instruction) == LLVMStore;
+        if (LLVMGetAlignment(access->instruction) < window->alignment)
+            window->alignment = LLVMGetAlignment(access->instruction);
+        for (int32_t part = 0; part < (int32_t)elements_of(access); part++) {
+            if (find_cell(window, access->offset + part) == NULL)
+                array_push(&window->cells, (Cell){access->offset + part, .is_loaded = !stores});
+            if (stores)
+                find_cell(window, access->offset + part)->last_store = access->instruction;
         }
     }
-    if (copies.count == steps) {
-        LLVMBuilderRef builder = ir_builder_before(first);
-        LLVMValueRef all = build_load(builder, LLVMVectorType(LLVMTypeOf(first), steps),
-                                      address_of(first), LLVMGetAlignment(first));
-        for (unsigned step = 0; step < steps; step++)
-            LLVMReplaceAllUsesWith(copies.items[step], build_get_part(builder, all, step));
-        LLVMDisposeBuilder(builder);
+    qsort(window->cells.items, window->cells.count, sizeof(Cell), compare_cells);
+}
+
+static LLVMBasicBlockRef latch_of(const WalkWindow *window)
+{
+    return window->graph->nodes[graph_latch_of(window->graph, window->header)].block;
+}
+
+static LLVMBasicBlockRef preheader_of(const WalkWindow *window)
+{
+    return window->graph->nodes[window->graph->nodes[window->header].dominator].block;
+}
+
+static LLVMValueRef add_phi(const WalkWindow *window, LLVMValueRef first_value)
+{
+    LLVMBasicBlockRef preheader = preheader_of(window);
+    LLVMPositionBuilderBefore(window->builder,
+                              LLVMGetFirstInstruction(window->graph->nodes[window->header].block));
+    LLVMValueRef phi = LLVMBuildPhi(window->builder, LLVMTypeOf(first_value), "");
+    LLVMAddIncoming(phi, &first_value, &preheader, 1);
+    return phi;
+}
+
+static void close_phi(const WalkWindow *window, LLVMValueRef phi, LLVMValueRef next_value)
+{
+    LLVMBasicBlockRef latch = latch_of(window);
+    LLVMAddIncoming(phi, &next_value, &latch, 1);
+}
+
+static LLVMValueRef build_signed_offset(LLVMBuilderRef builder, LLVMValueRef pointer,
+                                        LLVMValueRef offset)
+{
+    offset = LLVMBuildSExt(builder, offset, ir_size_type(current_module(builder)), "");
+    return LLVMBuildInBoundsGEP2(builder, integer_type(builder, 8), pointer, &offset, 1, "");
+}
+
+/* The lanes share the distance that they have come, so their own offsets stay out of the loop. */
+static void build_addresses(WalkWindow *window)
+{
+    LLVMBuilderRef builder = window->builder;
+    const Walk *walk = window->walk;
+    Polynomial start = first_address(window->graph, window->header, walk->address);
+    LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(preheader_of(window)));
+    LLVMValueRef offset = build_polynomial(builder, &start);
+    window->start = build_signed_offset(builder, start.root, offset);
+
+    LLVMValueRef distance = add_phi(window, build_i32(builder, 0));
+    LLVMPositionBuilderBefore(builder, walk->accesses.items[0].instruction);
+    LLVMValueRef step = build_i32(builder, (int64_t)walk->step * walk->element_bytes);
+    close_phi(window, distance, LLVMBuildAdd(builder, distance, step, ""));
+    LLVMValueRef moved =
+        build_offset(builder, start.root,
+                     LLVMBuildSExt(builder, distance, ir_size_type(current_module(builder)), ""));
+    window->address = build_signed_offset(builder, moved, offset);
+}
+
+static LLVMValueRef place_of(const WalkWindow *window, LLVMValueRef address, const Cell *cell)
+{
+    return build_field(window->builder, address,
+                       (int64_t)cell->offset * window->walk->element_bytes);
+}
+
+static void carry_cells(const WalkWindow *window)
+{
+    LLVMBuilderRef builder = window->builder;
+    FOR_EACH (cell, &window->cells) {
+        if (!cell->is_loaded || find_cell(window, cell->offset + window->walk->step) == NULL)
+            continue;
+        LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(preheader_of(window)));
+        LLVMValueRef first = build_load(builder, window->walk->element,
+                                        place_of(window, window->start, cell), window->alignment);
+        cell->value = cell->carried = add_phi(window, first);
+        cell->is_loaded = false;
     }
-    array_free(&copies);
+}
+
+static bool moves(const Cell *cell, bool storing)
+{
+    return storing ? cell->last_store != NULL : cell->is_loaded;
+}
+
+/* Cuts the cells that are loaded, or stored, into powers of two. */
+static CellRun run_around(const WalkWindow *window, Cell *cell, bool storing)
+{
+    Cell *first = cell;
+    Cell *last = cell;
+    while (first > window->cells.items && first[-1].offset == first->offset - 1 &&
+           moves(first - 1, storing))
+        first--;
+    while (last + 1 < window->cells.items + window->cells.count &&
+           last[1].offset == last->offset + 1 && moves(last + 1, storing))
+        last++;
+    unsigned count = LONGEST_RUN;
+    for (;; first += count) {
+        while (count > last + 1 - first || count * window->walk->element_bytes > CACHE_LINE)
+            count /= 2;
+        if (cell < first + count)
+            return (CellRun){first, count};
+    }
+}
+
+static LLVMTypeRef type_of_run(const WalkWindow *window, CellRun run)
+{
+    return run.count == 1 ? window->walk->element
+                          : LLVMVectorType(window->walk->element, run.count);
+}
+
+static void rewrite_load(const WalkWindow *window, const WalkAccess *access)
+{
+    LLVMBuilderRef builder = window->builder;
+    LLVMValueRef whole = LLVMGetPoison(LLVMTypeOf(access->instruction));
+    for (unsigned part = 0; part < elements_of(access); part++) {
+        Cell *cell = find_cell(window, access->offset + (int32_t)part);
+        if (cell->value == NULL) {
+            CellRun run = run_around(window, cell, false);
+            LLVMValueRef all =
+                build_load(builder, type_of_run(window, run),
+                           place_of(window, window->address, run.first), window->alignment);
+            for (unsigned index = 0; index < run.count; index++)
+                run.first[index].value = build_get_part(builder, all, index);
+        }
+        whole = build_set_part(builder, whole, part, cell->value);
+    }
+    LLVMReplaceAllUsesWith(access->instruction, whole);
+}
+
+static void store_if_complete(const WalkWindow *window, CellRun run)
+{
+    for (unsigned index = 0; index < run.count; index++)
+        if (!run.first[index].is_written)
+            return;
+    LLVMValueRef all = LLVMGetPoison(type_of_run(window, run));
+    for (unsigned index = 0; index < run.count; index++)
+        all = build_set_part(window->builder, all, index, run.first[index].value);
+    build_store(window->builder, all, place_of(window, window->address, run.first),
+                window->alignment);
+}
+
+static void rewrite_store(const WalkWindow *window, const WalkAccess *access)
+{
+    for (unsigned part = 0; part < elements_of(access); part++) {
+        Cell *cell = find_cell(window, access->offset + (int32_t)part);
+        cell->value = build_get_part(window->builder, LLVMGetOperand(access->instruction, 0), part);
+        cell->is_written = cell->last_store == access->instruction;
+        if (cell->is_written)
+            store_if_complete(window, run_around(window, cell, true));
+    }
+}
+
+static void rewrite_walk(const Graph *graph, int header, const Walk *walk)
+{
+    WalkWindow window = {graph, header, walk, .builder = ir_builder_at_entry(graph->function)};
+    find_cells(&window);
+    build_addresses(&window);
+    carry_cells(&window);
+    FOR_EACH (access, &walk->accesses) {
+        LLVMPositionBuilderBefore(window.builder, access->instruction);
+        if (ir_opcode(access->instruction) == LLVMLoad)
+            rewrite_load(&window, access);
+        else
+            rewrite_store(&window, access);
+    }
+    FOR_EACH (cell, &window.cells)
+        if (cell->carried != NULL)
+            close_phi(&window, cell->carried, find_cell(&window, cell->offset + walk->step)->value);
+    array_free(&window.cells);
+    LLVMDisposeBuilder(window.builder);
+}
+
+/* A loop's addresses may use what an earlier loop loads, so each is looked at after that one. */
+static void rewrite_walks(const Planner *planner)
+{
+    Shapes *shapes = analyze_packing(planner, planner->item, 1, PACKETS_ALONG_LANES);
+    IrValues replaced = {0};
+    for (int node = 0; node < shapes->graph.count; node++) {
+        Walks walks = find_walks(shapes, node);
+        FOR_EACH (walk, &walks) {
+            rewrite_walk(&shapes->graph, node, walk);
+            FOR_EACH (access, &walk->accesses)
+                array_push(&replaced, access->instruction);
+        }
+        walks_free(&walks);
+    }
+    shapes_free(shapes);
+    FOR_EACH (access, &replaced)
+        LLVMInstructionEraseFromParent(*access);
+    array_free(&replaced);
+}
+
+/* A power of two. Where the loop's length is known, it leaves at least two rounds and little rest.
+ */
+static unsigned fit_steps(unsigned most, unsigned length)
+{
+    unsigned steps = LONGEST_RUN;
+    while (steps > most ||
+           (steps > 1 && length != 0 && (2 * steps > length || 4 * (length % steps) > length)))
+        steps /= 2;
+    return steps;
+}
+
+typedef struct Unrolling {
+    LLVMBasicBlockRef header;
+    unsigned most;
+} Unrolling;
+
+static void unroll(Evolution *evolution, Unrolling loop)
+{
+    unsigned length = loop_length(evolution, loop.header);
+    unsigned steps = fit_steps(loop.most, length);
+    LLVMBasicBlockRef rest = steps > 1 ? unroll_loop(evolution, loop.header, steps) : NULL;
+    if (rest != NULL && (length == 0 ? steps - 1 : length % steps) >= 2 * SHORT_STEPS)
+        unroll_loop(evolution, rest, SHORT_STEPS);
 }
 
 bool group_walks(Planner *planner)
 {
-    LLVMValueRef function = planner->item;
-    Shapes *shapes = analyze_packing(planner, function, 1, PACKETS_ALONG_LANES);
-    LLVMContextRef context = LLVMGetValueContext(function);
-    unsigned mark_kind = LLVMGetMDKindIDInContext(context, "cleat.walk", sizeof "cleat.walk" - 1);
-    unsigned steps = planner->request->unit->thresholds.walk_steps;
-    int marks = 0;
+    Shapes *shapes = analyze_packing(planner, planner->item, 1, PACKETS_ALONG_LANES);
+    unsigned limit = planner->request->unit->thresholds.walk_steps;
+    if (limit < planner->plan.layout.width)
+        limit = planner->plan.layout.width;
+    ARRAY_OF(Unrolling) loops = {0};
     for (int node = 0; node < shapes->graph.count; node++) {
-        if (!graph_is_header(&shapes->graph, node))
-            continue;
-        FOR_INSTRUCTIONS (instruction, shapes->graph.nodes[node].block) {
-            if (!is_groupable_walk(shapes, node, instruction))
-                continue;
-            LLVMValueRef number = ir_integer(LLVMInt32TypeInContext(context), ++marks);
-            LLVMSetMetadata(instruction, mark_kind,
-                            LLVMMetadataAsValue(context, LLVMValueAsMetadata(number)));
-            ask_to_unroll(shapes->graph.nodes[node].block, steps);
-        }
+        unsigned most = steps_worth_grouping(shapes, node);
+        if (most > 1)
+            array_push(&loops,
+                       (Unrolling){shapes->graph.nodes[node].block, most < limit ? most : limit});
     }
     shapes_free(shapes);
-    if (marks == 0)
+    if (loops.count == 0)
         return false;
 
-    ir_simplify(function, IR_UNROLL_MARKED, planner->request->machine);
-    FOR_BLOCKS (block, function)
-        FOR_INSTRUCTIONS (instruction, block)
-            if (LLVMGetMetadata(instruction, mark_kind) != NULL)
-                join_copies(instruction, mark_kind, steps);
+    Evolution *evolution = evolution_create(planner->item);
+    FOR_EACH (loop, &loops)
+        unroll(evolution, *loop);
+    evolution_free(evolution);
+    array_free(&loops);
+    ir_simplify(planner->item, "simplifycfg", planner->request->machine);
+    rewrite_walks(planner);
     return true;
 }

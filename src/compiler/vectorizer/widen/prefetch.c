@@ -1,27 +1,26 @@
-/* Asks for the memory that later packets of a row will load.
+/* Asks for the memory that later packets, or later iterations, will need.
  *
  * The hardware's prefetchers follow a single long row, where a prefetch would only cost time. They
- * do poorly with many rows at once: the short ones of a two-dimensional range's tiles, and those
- * that a loop crosses as it goes down a column, as in `a[k * n + id]`. */
+ * do poorly with many rows at once: the short ones of a two-dimensional range's tiles, those that a
+ * loop crosses as it goes down a column, as in `a[k * n + id]`, and those of several arrays along
+ * which each lane walks. */
 #include <math.h>
 
+#include "compiler/vectorizer/analysis/loops.h"
 #include "compiler/vectorizer/plan/layout.h"
-#include "compiler/vectorizer/widen/widener.h"
+#include "compiler/vectorizer/widen/block.h"
 
 enum {
     CACHE_LINE = 64,
     MOST_BYTES = 4 * CACHE_LINE, /* for one load */
     LONG_STEP = 16 * CACHE_LINE,
     DEEPEST_ADDRESS = 6,
+    MOST_STREAMS = 32, /* that the hardware follows */
+    WALK_DISTANCE = 2 * CACHE_LINE,
 };
 
 /* The operands of llvm.prefetch. */
 enum { FOR_READING = 0, INTO_SECOND_CACHE = 2, INTO_NEAREST_CACHE = 3, AS_DATA = 1 };
-
-static int node_of(const Graph *graph, LLVMValueRef instruction)
-{
-    return graph_node_of(graph, LLVMGetInstructionParent(instruction));
-}
 
 /* What is not known until run time is probably the length of a row. */
 static double size_of(LLVMValueRef factor)
@@ -45,11 +44,12 @@ static double step_of_counter(const Graph *graph, int header, LLVMValueRef phi)
 static double step_of(const Graph *graph, int header, LLVMValueRef value, int depth)
 {
     if (LLVMIsAInstruction(value) == NULL || depth == DEEPEST_ADDRESS ||
-        !graph_loop_contains(graph, header, node_of(graph, value)))
+        !graph_loop_contains(graph, header, node_of_instruction(graph, value)))
         return 0;
     LLVMOpcode opcode = ir_opcode(value);
     if (opcode == LLVMPHI)
-        return node_of(graph, value) == header ? step_of_counter(graph, header, value) : 0;
+        return node_of_instruction(graph, value) == header ? step_of_counter(graph, header, value)
+                                                           : 0;
     if (!is_pure(value) || operand_count(value) == 0)
         return 0;
     double step = step_of(graph, header, LLVMGetOperand(value, 0), depth + 1);
@@ -71,17 +71,20 @@ static double step_of(const Graph *graph, int header, LLVMValueRef value, int de
     return step;
 }
 
+static void prefetch_line(LLVMBuilderRef builder, LLVMValueRef pointer, int64_t distance, int cache)
+{
+    LLVMValueRef place = build_field(builder, pointer, distance);
+    LLVMTypeRef type = LLVMTypeOf(place);
+    LLVMValueRef operands[] = {place, build_i32(builder, FOR_READING), build_i32(builder, cache),
+                               build_i32(builder, AS_DATA)};
+    build_intrinsic(builder, "llvm.prefetch", &type, 1, operands);
+}
+
 static void prefetch(const Widener *widener, const MemoryAccess *load, int64_t distance,
                      int64_t bytes, int cache)
 {
-    LLVMBuilderRef builder = widener->builder;
-    for (int64_t offset = distance; offset < distance + bytes; offset += CACHE_LINE) {
-        LLVMValueRef place = build_field(builder, base_of(widener, load->pointer), offset);
-        LLVMTypeRef type = LLVMTypeOf(place);
-        LLVMValueRef operands[] = {place, build_i32(builder, FOR_READING),
-                                   build_i32(builder, cache), build_i32(builder, AS_DATA)};
-        build_intrinsic(builder, "llvm.prefetch", &type, 1, operands);
-    }
+    for (int64_t offset = distance; offset < distance + bytes; offset += CACHE_LINE)
+        prefetch_line(widener->builder, base_of(widener, load->pointer), offset, cache);
 }
 
 /* A loop that is interleaved the most, and whose lanes keep together, is so short that it has
@@ -98,7 +101,7 @@ void prefetch_along_row(const Widener *widener, const MemoryAccess *load)
 {
     const Shapes *shapes = widener->shapes;
     const Graph *graph = &shapes->graph;
-    const Node *node = &graph->nodes[node_of(graph, load->instruction)];
+    const Node *node = &graph->nodes[node_of_instruction(graph, load->instruction)];
     Shape pointer = shape_of(shapes, load->pointer);
     int64_t bytes = pointer.stride * widener->width;
     if (space_of(load->pointer) != IR_GLOBAL || bytes <= 0 || bytes > MOST_BYTES)
@@ -113,4 +116,38 @@ void prefetch_along_row(const Widener *widener, const MemoryAccess *load)
         int64_t ahead = pointer.per_packet ? bytes * widener->interleave : bytes;
         prefetch(widener, load, ahead < CACHE_LINE ? CACHE_LINE : ahead, bytes, INTO_SECOND_CACHE);
     }
+}
+
+static unsigned blocks_in_loop(const Widener *widener, int header)
+{
+    const Shapes *shapes = widener->shapes;
+    unsigned count = 0;
+    for (int node = header; node < shapes->graph.nodes[header].end; node++) {
+        FOR_INSTRUCTIONS (instruction, shapes->graph.nodes[node].block) {
+            if (ir_opcode(instruction) != LLVMLoad && ir_opcode(instruction) != LLVMStore)
+                continue;
+            MemoryAccess access = access_of(shapes, instruction);
+            count += moves_as_block(widener, &access) &&
+                     access_kind(shapes, instruction) == ACCESS_SCATTERED;
+        }
+    }
+    return count;
+}
+
+void prefetch_along_walk(const Widener *widener, const MemoryAccess *access,
+                         const LLVMValueRef *places)
+{
+    const Graph *graph = &widener->shapes->graph;
+    int header = graph->nodes[node_of_instruction(graph, access->instruction)].loop;
+    if (!is_simple_loop(graph, header) || space_of(access->pointer) != IR_GLOBAL)
+        return;
+    Polynomial address = polynomial_of(access->pointer);
+    int32_t step;
+    if (!address_step(graph, header, &address, &step) || llabs(step) < CACHE_LINE / 2 ||
+        llabs(step) > CACHE_LINE ||
+        blocks_in_loop(widener, header) * widener->width <= MOST_STREAMS)
+        return;
+    for (unsigned lane = 0; lane < widener->width; lane++)
+        prefetch_line(widener->builder, places[lane], step < 0 ? -WALK_DISTANCE : WALK_DISTANCE,
+                      INTO_NEAREST_CACHE);
 }

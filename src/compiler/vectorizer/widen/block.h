@@ -1,0 +1,20 @@
+/* Accesses in which each lane moves a vector of its own, of at least 128 bits. */
+#ifndef CLEAT_COMPILER_VECTORIZER_WIDEN_BLOCK_H
+#define CLEAT_COMPILER_VECTORIZER_WIDEN_BLOCK_H
+
+#include "compiler/vectorizer/widen/widener.h"
+
+bool moves_as_block(const Widener *widener, const MemoryAccess *access);
+
+/* Loads into `parts`, or stores them. `places` has each lane's address; an idle lane's is read if
+ * this is a load. */
+void move_block(const Widener *widener, const MemoryAccess *access, const LLVMValueRef *places,
+                LLVMValueRef *parts);
+
+/* ---- prefetch.c ---- */
+
+/* Emits nothing unless the access is that of a walk. */
+void prefetch_along_walk(const Widener *widener, const MemoryAccess *access,
+                         const LLVMValueRef *places);
+
+#endif

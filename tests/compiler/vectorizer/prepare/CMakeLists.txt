@@ -1,0 +1,7 @@
+foreach(program walks)
+    cleat_test_program(${program} SOURCES ${program}.c twin.c LIBRARIES test_support cleat_os)
+    foreach(isa sse4.2 avx2)
+        cleat_test(${program}-${isa} COMMAND prepare_${program} ENVIRONMENT CLEAT_CPU_ISA=${isa})
+    endforeach()
+    cleat_test(${program}-width-16 COMMAND prepare_${program} ENVIRONMENT CLEAT_CPU_WIDTH=16)
+endforeach()
