@@ -27,6 +27,7 @@ struct Evolution {
     DominatorTree dominators;
     LoopInfo loops;
     ScalarEvolution values;
+    DenseMap<std::pair<Value *, BasicBlock *>, std::pair<int64_t, int64_t>> bounds;
 };
 
 Evolution *evolution_create(LLVMValueRef function)
@@ -43,6 +44,51 @@ unsigned loop_length(Evolution *evolution, LLVMBasicBlockRef header)
 {
     const Loop *loop = evolution->loops.getLoopFor(unwrap(header));
     return loop != nullptr ? evolution->values.getSmallConstantTripCount(loop) : 0;
+}
+
+/* The bound nearest to `inside` that can be proved, given that `outside` is one. Ranges alone know
+ * nothing of the tests that guard a block, or of where a triangular loop ends. */
+static int64_t tighten(ScalarEvolution &values, const SCEV *number, const BasicBlock *block,
+                       int64_t inside, int64_t outside)
+{
+    const CmpInst::Predicate predicate = inside < outside ? CmpInst::ICMP_SLE : CmpInst::ICMP_SGE;
+    const auto *counter = dyn_cast<SCEVAddRecExpr>(number);
+    auto holds = [&](int64_t bound) {
+        const SCEV *limit = values.getConstant(number->getType(), bound, /*isSigned=*/true);
+        return values.isKnownPredicateAt(predicate, number, limit, block->getTerminator()) ||
+               (counter != nullptr && values.isKnownOnEveryIteration(predicate, counter, limit));
+    };
+    const int64_t direction = inside < outside ? 1 : -1;
+    if (inside == outside || !holds(outside - direction))
+        return outside;
+    for (outside -= direction; inside != outside;) {
+        const int64_t middle = inside + (outside - inside) / 2;
+        if (holds(middle))
+            outside = middle;
+        else
+            inside = middle + direction;
+    }
+    return outside;
+}
+
+bool integer_bounds(Evolution *evolution, LLVMValueRef integer, LLVMBasicBlockRef block,
+                    int64_t limit, int64_t bounds[2])
+{
+    if (unwrap(integer)->getType()->getIntegerBitWidth() > 64)
+        return false;
+    auto [entry, is_new] = evolution->bounds.try_emplace({unwrap(integer), unwrap(block)});
+    auto &[least, greatest] = entry->second;
+    if (is_new) {
+        ScalarEvolution &values = evolution->values;
+        const SCEV *number = values.getSCEV(unwrap(integer));
+        least = std::clamp(values.getSignedRangeMin(number).getSExtValue(), -limit, limit);
+        greatest = std::clamp(values.getSignedRangeMax(number).getSExtValue(), -limit, limit);
+        greatest = tighten(values, number, unwrap(block), least, greatest);
+        least = tighten(values, number, unwrap(block), greatest, least);
+    }
+    bounds[0] = least;
+    bounds[1] = greatest;
+    return least > -limit && greatest < limit;
 }
 
 LLVMBasicBlockRef unroll_loop(Evolution *evolution, LLVMBasicBlockRef header, unsigned count)

@@ -5,6 +5,7 @@
 #include <llvm-c/Types.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -19,6 +20,11 @@ void evolution_free(Evolution *evolution);
 
 /* How many times the loop runs; 0 unless that is a small constant. */
 unsigned loop_length(Evolution *evolution, LLVMBasicBlockRef header);
+
+/* The least and the greatest signed value that an integer has in a block. False unless both are
+ * nearer to 0 than `limit`. */
+bool integer_bounds(Evolution *evolution, LLVMValueRef integer, LLVMBasicBlockRef block,
+                    int64_t limit, int64_t bounds[2]);
 
 /* Makes `count` iterations one, in a loop that only its latch leaves. Returns the header of a copy
  * that runs those left over; NULL if there is none, or the loop's length cannot be worked out. */

@@ -63,6 +63,7 @@ static void run_both(cl_kernel kernel, const Twin *twin, const TwinLaunch *launc
     }
     set_argument(kernel, BUFFERS, launch->n);
     set_argument(kernel, BUFFERS + 1, launch->m);
+    assert_ok(clSetKernelArg(kernel, BUFFERS + 2, TWIN_SPARE_WORDS * sizeof(cl_uint), NULL));
     const size_t *global = launch->global;
     cl_uint dimensions = 1U + (global[1] != 0) + (global[2] != 0);
     assert_ok(clEnqueueNDRangeKernel(fixture.queue, kernel, dimensions, NULL, global,
@@ -82,7 +83,8 @@ void expect_twins_agree(const Twin *twin, const TwinLaunch *launches, size_t cou
     text_format(&source,
                 "#define AT(type) global type *\n"
                 "typedef uchar cl_uchar; typedef uint cl_uint; typedef ulong cl_ulong;"
-                "kernel void k(global uint *a, global uint *b, global uint *c, int n, int m) {"
+                "kernel void k(global uint *a, global uint *b, global uint *c, int n, int m,"
+                "              local uint *spare) {"
                 "    struct { int x, y, z, width; } id = {"
                 "        get_global_id(0), get_global_id(1), get_global_id(2), get_global_size(0)};"
                 "    %s }",

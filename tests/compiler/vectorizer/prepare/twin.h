@@ -4,6 +4,8 @@
 
 #include "support/fixture.h"
 
+enum { TWIN_SPARE_WORDS = 2048 };
+
 typedef struct TwinItem {
     int x, y, z; /* the global id */
     int width;   /* the global size along x */
@@ -11,7 +13,7 @@ typedef struct TwinItem {
 
 typedef void TwinFunction(cl_uint *a, cl_uint *b, cl_uint *c, int n, int m, TwinItem id);
 
-/* The kernel's body has those parameters too. */
+/* The kernel's body has those parameters too, and `local uint *spare` of TWIN_SPARE_WORDS. */
 typedef struct Twin {
     const char *body;
     TwinFunction *host;
