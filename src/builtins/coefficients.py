@@ -17,6 +17,7 @@ mp.prec = 320
 Real = Any  # an mpmath number
 DIGITS = {"float": 24, "double": 53}
 QUADRANT_BITS = 20  # in a range reduction without a fused multiply-add
+LONGEST_CHAIN = 9  # more terms are summed in two chains, which do not wait for each other
 
 
 class Fit(NamedTuple):
@@ -66,7 +67,7 @@ def stirling_rest(x: Real) -> Real:
 
 
 HALF_LN2 = mp.ln2 / 2 * 1.001
-QUARTER_PI = mp.pi / 4 * 1.02  # rounding may pick the neighbouring quadrant
+QUARTER_PI = mp.pi / 4 * 1.06  # rounding may pick the neighbouring quadrant
 ATANH_LIMIT = 3 - 2 * mp.sqrt(2)  # of (m - 1) / (m + 1), for m from sqrt(1/2) to sqrt(2)
 
 FITS = [
@@ -80,11 +81,19 @@ FITS = [
     odd("sinh", "sinh(r)", 1, mp.sinh, float=3, double=7),
     Fit("log1p", "(log(1 + x) - x) / x^2", mp.sqrt(0.5) - 1, mp.sqrt(2) - 1, mp.log1p, lambda x: x,
         lambda x: x * x, {"float": 9}),
-    odd("atanh", "atanh(r)", ATANH_LIMIT, mp.atanh, float=3, double=7),
+    Fit("log2p1", "(log2(1 + x) / x - log2(e)) / x", mp.sqrt(0.5) - 1, mp.sqrt(2) - 1,
+        lambda x: mp.log1p(x) / mp.ln2, lambda x: x * rounded(1 / mp.ln2, DIGITS["float"]),
+        lambda x: x * x, {"float": 9}),
+    Fit("rough_log2p1", "log2(1 + x) / x", mp.sqrt(0.5) - 1, mp.sqrt(2) - 1,
+        lambda x: mp.log1p(x) / mp.ln2, lambda x: 0, lambda x: x, {"float": 8}),
+    Fit("twice_atanh", "(2 * atanh(r) / r - 2) / x, for x = r * r", 0, ATANH_LIMIT**2,
+        lambda x: 2 * mp.atanh(mp.sqrt(x)) / mp.sqrt(x), lambda x: 2, lambda x: x, {"double": 7}),
+    odd("atanh", "atanh(r)", ATANH_LIMIT, mp.atanh, float=3),
     Fit("fine_atanh", "(atanh(r) / r - 1 - x / 3) / x^2, for x = r * r", 0, ATANH_LIMIT**2,
         lambda x: mp.atanh(mp.sqrt(x)) / mp.sqrt(x), lambda x: 1 + x / 3, lambda x: x * x,
         {"double": 7}),
-    odd("sin", "sin(r)", QUARTER_PI, mp.sin, float=3, double=6),
+    odd("sin", "sin(r)", QUARTER_PI, mp.sin, float=3),
+    odd("sin", "sin(r)", mp.pi / 4 * 1.001, mp.sin, double=6),
     series("cos", "(cos(r) - 1) / x, for x = r * r", 0, QUARTER_PI**2,
            lambda x: mp.cos(mp.sqrt(x)), float=4, double=7),
     odd("wide_sin", "sin(r)", mp.pi / 2, mp.sin, float=4),
@@ -92,6 +101,7 @@ FITS = [
            lambda x: mp.cos(mp.sqrt(x)), float=4)._replace(unit=lambda x: 1),
     odd("asin", "asin(r)", 0.5, mp.asin, float=5, double=12),
     odd("atan", "atan(r)", 1, mp.atan, float=8, double=20),
+    odd("short_atan", "atan(r)", mp.sqrt(2) - 1, mp.atan, double=11),
     Fit("erf", "erf(r) / r, for x = r * r", 0, 1, lambda x: mp.erf(mp.sqrt(x)) / mp.sqrt(x),
         lambda x: 0, lambda x: 1, {"float": 6, "double": 12}),
     Fit("log2_erfc", "log2(erfc(x))", 1, 4, lambda x: mp.log(mp.erfc(x), 2), lambda x: 0,
@@ -110,9 +120,8 @@ FITS = [
 ]
 
 
-def rounded(value: Real, digits: int) -> Real:
-    with mp.workprec(digits):
-        return +value
+def rounded(value: Real, digits: int, direction: str = "n") -> Real:
+    return mp.fadd(value, 0, prec=digits, rounding=direction)
 
 
 def literal(value: Real, kind: str) -> str:
@@ -138,21 +147,35 @@ def solve(fit: Fit, kind: str) -> tuple[list[Real], Real]:
     return coefficients, mp.norm(residue, mp.inf)
 
 
+def print_chain(name: str, variable: str, coefficients: list[Real], kind: str) -> None:
+    """Horner's rule."""
+    print(f"{kind} {name} = {literal(coefficients[-1], kind)};")
+    for coefficient in reversed(coefficients[:-1]):
+        print(f"{name} = multiply_add({name}, {variable}, {literal(coefficient, kind)});")
+
+
 def print_polynomial(fit: Fit, kind: str) -> None:
     coefficients, error = solve(fit, kind)
     print(f"\n/* {fit.meaning}, from {float(fit.low):.3g} to {float(fit.high):.3g}. "
           f"Error 2^{float(mp.log(error, 2)):.1f}. */")
     print(f"HELPER {kind} {fit.name}_polynomial({kind} x) {{")
-    print(f"{kind} sum = {literal(coefficients[-1], kind)};")
-    for coefficient in reversed(coefficients[:-1]):
-        print(f"sum = multiply_add(sum, x, {literal(coefficient, kind)});")
-    print("return sum; }")
+    if len(coefficients) <= LONGEST_CHAIN:
+        print_chain("sum", "x", coefficients, kind)
+        print("return sum; }")
+        return
+    print(f"{kind} square = x * x;")
+    print_chain("odd", "square", coefficients[1::2], kind)
+    print_chain("even", "square", coefficients[2::2], kind)
+    lowest = literal(coefficients[0], kind)
+    print(f"return multiply_add(multiply_add(even, x, odd), x, {lowest}); }}")
 
 
-def print_parts(name: str, value: Real, kind: str, spare_bits: list[int]) -> None:
+def print_parts(name: str, value: Real, kind: str, spare_bits: list[int],
+                same_sign: bool = False) -> None:
     """Parts that add up to `value`. One with N spare bits times an N-bit integer is exact."""
     for index, spare in enumerate(spare_bits, 1):
-        part = rounded(value, DIGITS[kind] - spare)
+        truncates = same_sign and index < len(spare_bits)
+        part = rounded(value, DIGITS[kind] - spare, "d" if truncates else "n")
         print(f"#define {name}_{index}_{kind} ({literal(part, kind)})")
         value -= part
 
@@ -160,9 +183,11 @@ def print_parts(name: str, value: Real, kind: str, spare_bits: list[int]) -> Non
 def print_constants(kind: str, exponent_bits: int, words: int) -> None:
     print()
     print_parts("LN2", mp.ln2, kind, [exponent_bits, 0])
-    print_parts("LOG10_2", mp.log10(2), kind, [exponent_bits, 0])
+    print_parts("LOG10_2", mp.log10(2), kind, [exponent_bits, 0], same_sign=True)
+    print_parts("TWO_LOG2E", 2 / mp.ln2, kind, [0, 0])
     print_parts("THIRD", mp.mpf(1) / 3, kind, [0, 0])
-    print_parts("HALF_PI", mp.pi / 2, kind, [0, 0, 0])
+    print_parts("HALF_PI", mp.pi / 2, kind, [0, 0])
+    print_parts("QUADRANT", mp.pi / 2, kind, [0, 0, 0], same_sign=True)
     print_parts("LOG_PI", mp.log(mp.pi), kind, [0, 0])
     print_parts("STIRLING", (mp.log(2 * mp.pi) - 1) / 2, kind, [0])
 

@@ -19,7 +19,8 @@
 #define COLLECTIVE BUILTIN __attribute__((convergent))
 #define HELPER static inline BUILTIN
 
-/* Calls of it stay calls until a kernel is compiled, which keeps the library small. */
+/* Calls of it stay calls until a kernel is compiled, which keeps the library small, and lets a
+ * target put its own instruction in their place. */
 #define UNEXPANDED __attribute__((overloadable))
 
 /* For a long path that ordinary arguments never take. A kernel keeps one scalar copy of it, so it

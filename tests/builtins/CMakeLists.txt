@@ -20,5 +20,12 @@ cleat_test(accuracy-without-fma COMMAND builtins_accuracy ENVIRONMENT CLEAT_CPU_
 foreach(isa sse4.2 avx2 avx512)
     cleat_test(self_check-${isa} COMMAND builtins_self_check ENVIRONMENT CLEAT_CPU_ISA=${isa})
 endforeach()
+cleat_test_helper(result_digests LIBRARIES builtins_launch)
+cleat_test(same_bits COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/same_bits.py
+    $<TARGET_FILE:builtins_result_digests>)
+find_program(FILECHECK FileCheck-22 REQUIRED)
+file(GLOB checks CONFIGURE_DEPENDS checks/*)
+cleat_test(checks COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tests/compiler/filecheck.py
+    $<TARGET_FILE:cleat_cli> ${FILECHECK} ${checks})
 target_compile_definitions(builtins_self_check PRIVATE
     KERNEL_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/kernels")

@@ -28,7 +28,7 @@ typedef struct Function {
 
 static const RealType types[] = {{"half", 11, 15}, {"float", 24, 127}, {"double", 53, 1023}};
 
-/* The bounds are the specification's. It has none for lgamma. */
+/* The bounds are the specification's, or the manual's where those are lower. */
 #define UNARY(name, ulps, half_ulps) {#name "(x)", name##l, NULL, ulps, half_ulps}
 #define BINARY(name, ulps, half_ulps) {#name "(x, y)", NULL, name##l, ulps, half_ulps}
 #define WITH_INT(name, reference, ulps, half_ulps)                                                 \
@@ -43,22 +43,22 @@ static const Function functions[] = {
     UNARY(atan, 5, 2),
     UNARY(atanh, 5, 2),
     UNARY(cbrt, 2, 2),
-    UNARY(cos, 4, 2),
+    UNARY(cos, 2.5, 2),
     UNARY(cosh, 4, 2),
     UNARY(erf, 16, 4),
     UNARY(erfc, 16, 4),
-    UNARY(exp, 3, 2),
+    UNARY(exp, 1.5, 2),
     UNARY(exp10, 3, 2),
     UNARY(exp2, 3, 2),
     UNARY(expm1, 3, 2),
     UNARY(lgamma, 4, 1),
-    UNARY(log, 3, 2),
+    UNARY(log, 2, 2),
     UNARY(log10, 3, 2),
     UNARY(log1p, 2, 2),
     UNARY(log2, 3, 2),
     UNARY(logb, 0, 0),
     UNARY(round, 0, 0),
-    UNARY(sin, 4, 2),
+    UNARY(sin, 2.5, 2),
     UNARY(sinh, 4, 2),
     UNARY(tan, 5, 2),
     UNARY(tanh, 5, 2),
@@ -78,7 +78,7 @@ static const Function functions[] = {
     BINARY(pow, 16, 4),
     BINARY(remainder, 0, 0),
     {"atan2pi(x, y)", NULL, reference_atan2pi, 6, 2},
-    {"powr(x, y)", NULL, reference_powr, 16, 4},
+    {"powr(x, y)", NULL, reference_powr, 4, 4},
     WITH_INT(ldexp, reference_ldexp, 0.5, 0.5),
     WITH_INT(pown, powl, 16, 4),
     WITH_INT(rootn, reference_rootn, 16, 4),
@@ -127,7 +127,7 @@ static double random_argument(const RealType *type)
         between(0, 8),
         between(0, type->bias + type->digits),
         1 + between(-1, 1) * exp2l(between(-type->digits, 0)),
-        rintl(exp2l(between(0, type->digits - 6))) * M_PI_2l,
+        rintl(exp2l(between(0, type->digits - 2))) * M_PI_2l,
         rintl(between(0, 40)) / 2,
         rintl(between(2, 18)) + between(-1, 1) * exp2l(between(-type->digits, 0)),
         log_gamma_zeros[lrand48() % COUNT_OF(log_gamma_zeros)] +

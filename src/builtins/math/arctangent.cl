@@ -11,8 +11,16 @@ HELPER T small_atan(T x)
 HELPER T angle_of_slope(T slope, T unit, T half_turn)
 {
     T size = FABS(slope);
-    T inverse = 1 / size;
-    T angle = small_atan(size > 1 ? inverse : size) * unit;
+#if BITS == 32
+    T angle = small_atan(at_most(size, 1 / size)) * unit;
+#else
+    /* Turning by an eighth of a turn, where that is nearer, halves the polynomial. */
+    T rise = at_most(size, (T)1), run = at_least(size, (T)1);
+    bool turns = rise > run * (M_SQRT2 - 1);
+    T rest = (turns ? rise - run : rise) / (turns ? rise + run : run), square = rest * rest;
+    T angle = multiply_add(rest * square, short_atan_polynomial(square), rest) * unit;
+    angle = turns ? angle + half_turn / 4 : angle;
+#endif
     return COPYSIGN(size > 1 ? half_turn / 2 - angle : angle, slope);
 }
 

@@ -31,7 +31,8 @@
 /* A constant of coefficients.h. */
 #define CONSTANT(name) JOIN3(name, _, T)
 
-/* `at_least` and `at_most` keep a NaN in x, and are one instruction each. */
+/* `at_least` and `at_most` keep a NaN in x, and are one instruction each. `is_between` takes
+ * positive bounds, of which it includes the lower. */
 #define DEFINE_ARITHMETIC(type)                                                                    \
     HELPER type multiply_add(type x, type y, type addend)                                          \
     {                                                                                              \
@@ -44,6 +45,11 @@
     HELPER type at_most(type x, type bound)                                                        \
     {                                                                                              \
         return bound < x ? bound : x;                                                              \
+    }                                                                                              \
+    HELPER bool is_between(type x, type low, type high)                                            \
+    {                                                                                              \
+        typedef UNSIGNED_OF(type) Bits;                                                            \
+        return (Bits)(AS(Bits, x) - AS(Bits, low)) < AS(Bits, high) - AS(Bits, low);               \
     }                                                                                              \
     HELPER bool has_sign_bit(type x)                                                               \
     {                                                                                              \

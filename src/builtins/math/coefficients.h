@@ -6,13 +6,17 @@
 
 #define LN2_1_float (0x1.62e4p-1f)
 #define LN2_2_float (0x1.7f7d1cp-20f)
-#define LOG10_2_1_float (0x1.3442p-2f)
-#define LOG10_2_2_float (-0x1.95ec1p-19f)
+#define LOG10_2_1_float (0x1.344p-2f)
+#define LOG10_2_2_float (0x1.3509f8p-18f)
+#define TWO_LOG2E_1_float (0x1.715476p+1f)
+#define TWO_LOG2E_2_float (0x1.4ae0cp-25f)
 #define THIRD_1_float (0x1.555556p-2f)
 #define THIRD_2_float (-0x1.555556p-27f)
 #define HALF_PI_1_float (0x1.921fb6p+0f)
 #define HALF_PI_2_float (-0x1.777a5cp-25f)
-#define HALF_PI_3_float (-0x1.ee59dap-50f)
+#define QUADRANT_1_float (0x1.921fb4p+0f)
+#define QUADRANT_2_float (0x1.4442dp-24f)
+#define QUADRANT_3_float (0x1.84698ap-48f)
 #define LOG_PI_1_float (0x1.250d04p+0f)
 #define LOG_PI_2_float (0x1.1cf438p-25f)
 #define STIRLING_1_float (0x1.acfe3ap-2f)
@@ -25,11 +29,15 @@ static constant uint two_over_pi_float[] = {0x00000000, 0xA2F9836E, 0x4E441529, 
 #define LN2_2_double (0x1.ef35793c7673p-45)
 #define LOG10_2_1_double (0x1.34413509f78p-2)
 #define LOG10_2_2_double (0x1.fef311f12b358p-46)
+#define TWO_LOG2E_1_double (0x1.71547652b82fep+1)
+#define TWO_LOG2E_2_double (0x1.777d0ffda0d24p-55)
 #define THIRD_1_double (0x1.5555555555555p-2)
 #define THIRD_2_double (0x1.5555555555555p-56)
 #define HALF_PI_1_double (0x1.921fb54442d18p+0)
 #define HALF_PI_2_double (0x1.1a62633145c07p-54)
-#define HALF_PI_3_double (-0x1.f1976b7ed8fbcp-110)
+#define QUADRANT_1_double (0x1.921fb54442d18p+0)
+#define QUADRANT_2_double (0x1.1a62633145c06p-54)
+#define QUADRANT_3_double (0x1.c1cd129024e09p-107)
 #define LOG_PI_1_double (0x1.250d048e7a1bdp+0)
 #define LOG_PI_2_double (0x1.7abf2ad8d5088p-57)
 #define STIRLING_1_double (0x1.acfe390c97d69p-2)
@@ -65,18 +73,18 @@ HELPER float exp_polynomial(float x)
 /* (e^x - 1) / x, from -0.347 to 0.347. Error 2^-57.6. */
 HELPER double exp_polynomial(double x)
 {
-    double sum = 0x1.adfa45d221166p-26;
-    sum = multiply_add(sum, x, 0x1.28b0d4566b2bbp-22);
-    sum = multiply_add(sum, x, 0x1.71ded720eda62p-19);
-    sum = multiply_add(sum, x, 0x1.a01995e460d9dp-16);
-    sum = multiply_add(sum, x, 0x1.a01a014dbc99ep-13);
-    sum = multiply_add(sum, x, 0x1.6c16c185f760fp-10);
-    sum = multiply_add(sum, x, 0x1.111111112119bp-7);
-    sum = multiply_add(sum, x, 0x1.555555554fe4p-5);
-    sum = multiply_add(sum, x, 0x1.5555555555515p-3);
-    sum = multiply_add(sum, x, 0x1.000000000000cp-1);
-    sum = multiply_add(sum, x, 0x1p+0);
-    return sum;
+    double square = x * x;
+    double odd = 0x1.28b0d4566b2bbp-22;
+    odd = multiply_add(odd, square, 0x1.a01995e460d9dp-16);
+    odd = multiply_add(odd, square, 0x1.6c16c185f760fp-10);
+    odd = multiply_add(odd, square, 0x1.555555554fe4p-5);
+    odd = multiply_add(odd, square, 0x1.000000000000cp-1);
+    double even = 0x1.adfa45d221166p-26;
+    even = multiply_add(even, square, 0x1.71ded720eda62p-19);
+    even = multiply_add(even, square, 0x1.a01a014dbc99ep-13);
+    even = multiply_add(even, square, 0x1.111111112119bp-7);
+    even = multiply_add(even, square, 0x1.5555555555515p-3);
+    return multiply_add(multiply_add(even, x, odd), x, 0x1p+0);
 }
 
 /* (2^x - 1) / x, from -0.5 to 0.5. Error 2^-28.1. */
@@ -94,18 +102,18 @@ HELPER float exp2_polynomial(float x)
 /* (2^x - 1) / x, from -0.5 to 0.5. Error 2^-57.3. */
 HELPER double exp2_polynomial(double x)
 {
-    double sum = 0x1.e9471c875b804p-32;
-    sum = multiply_add(sum, x, 0x1.e61c1058a1947p-28);
-    sum = multiply_add(sum, x, 0x1.b5253f6036401p-24);
-    sum = multiply_add(sum, x, 0x1.62bfc71ea7788p-20);
-    sum = multiply_add(sum, x, 0x1.ffcbfc595bcf6p-17);
-    sum = multiply_add(sum, x, 0x1.4309130f139cbp-13);
-    sum = multiply_add(sum, x, 0x1.5d87fe78a111cp-10);
-    sum = multiply_add(sum, x, 0x1.3b2ab6fb9ffb3p-7);
-    sum = multiply_add(sum, x, 0x1.c6b08d704a122p-5);
-    sum = multiply_add(sum, x, 0x1.ebfbdff82c5a5p-3);
-    sum = multiply_add(sum, x, 0x1.62e42fefa39efp-1);
-    return sum;
+    double square = x * x;
+    double odd = 0x1.e61c1058a1947p-28;
+    odd = multiply_add(odd, square, 0x1.62bfc71ea7788p-20);
+    odd = multiply_add(odd, square, 0x1.4309130f139cbp-13);
+    odd = multiply_add(odd, square, 0x1.3b2ab6fb9ffb3p-7);
+    odd = multiply_add(odd, square, 0x1.ebfbdff82c5a5p-3);
+    double even = 0x1.e9471c875b804p-32;
+    even = multiply_add(even, square, 0x1.b5253f6036401p-24);
+    even = multiply_add(even, square, 0x1.ffcbfc595bcf6p-17);
+    even = multiply_add(even, square, 0x1.5d87fe78a111cp-10);
+    even = multiply_add(even, square, 0x1.c6b08d704a122p-5);
+    return multiply_add(multiply_add(even, x, odd), x, 0x1.62e42fefa39efp-1);
 }
 
 /* (10^x - 1) / x, from -0.151 to 0.151. Error 2^-28.3. */
@@ -123,18 +131,18 @@ HELPER float exp10_polynomial(float x)
 /* (10^x - 1) / x, from -0.151 to 0.151. Error 2^-57.2. */
 HELPER double exp10_polynomial(double x)
 {
-    double sum = 0x1.f76a46ffdc811p-13;
-    sum = multiply_add(sum, x, 0x1.2f75401701eefp-10);
-    sum = multiply_add(sum, x, 0x1.4899e041641fbp-8);
-    sum = multiply_add(sum, x, 0x1.41165da321517p-6);
-    sum = multiply_add(sum, x, 0x1.16e4deeb6fdfdp-4);
-    sum = multiply_add(sum, x, 0x1.a7ed70a259b8ap-3);
-    sum = multiply_add(sum, x, 0x1.1429ffd21f9bap-1);
-    sum = multiply_add(sum, x, 0x1.2bd7609fd4d72p+0);
-    sum = multiply_add(sum, x, 0x1.0470591de2b48p+1);
-    sum = multiply_add(sum, x, 0x1.53524c73cea78p+1);
-    sum = multiply_add(sum, x, 0x1.26bb1bbb55516p+1);
-    return sum;
+    double square = x * x;
+    double odd = 0x1.2f75401701eefp-10;
+    odd = multiply_add(odd, square, 0x1.41165da321517p-6);
+    odd = multiply_add(odd, square, 0x1.a7ed70a259b8ap-3);
+    odd = multiply_add(odd, square, 0x1.2bd7609fd4d72p+0);
+    odd = multiply_add(odd, square, 0x1.53524c73cea78p+1);
+    double even = 0x1.f76a46ffdc811p-13;
+    even = multiply_add(even, square, 0x1.4899e041641fbp-8);
+    even = multiply_add(even, square, 0x1.16e4deeb6fdfdp-4);
+    even = multiply_add(even, square, 0x1.1429ffd21f9bap-1);
+    even = multiply_add(even, square, 0x1.0470591de2b48p+1);
+    return multiply_add(multiply_add(even, x, odd), x, 0x1.26bb1bbb55516p+1);
 }
 
 /* (2^x - 1) / x, from -0.5 to 0.5. Error 2^-23.3. */
@@ -163,18 +171,18 @@ HELPER float expm1_polynomial(float x)
 /* (e^x - 1 - x) / x^2, from -0.347 to 0.347. Error 2^-61.5. */
 HELPER double expm1_polynomial(double x)
 {
-    double sum = 0x1.1f107d14a1626p-29;
-    sum = multiply_add(sum, x, 0x1.af5f5e1bfc32ap-26);
-    sum = multiply_add(sum, x, 0x1.27e51969ca95fp-22);
-    sum = multiply_add(sum, x, 0x1.71ddf7f822582p-19);
-    sum = multiply_add(sum, x, 0x1.a01a018b482d1p-16);
-    sum = multiply_add(sum, x, 0x1.a01a01b00a52p-13);
-    sum = multiply_add(sum, x, 0x1.6c16c16c1b327p-10);
-    sum = multiply_add(sum, x, 0x1.111111110f64bp-7);
-    sum = multiply_add(sum, x, 0x1.555555555554cp-5);
-    sum = multiply_add(sum, x, 0x1.5555555555559p-3);
-    sum = multiply_add(sum, x, 0x1p-1);
-    return sum;
+    double square = x * x;
+    double odd = 0x1.af5f5e1bfc32ap-26;
+    odd = multiply_add(odd, square, 0x1.71ddf7f822582p-19);
+    odd = multiply_add(odd, square, 0x1.a01a01b00a52p-13);
+    odd = multiply_add(odd, square, 0x1.111111110f64bp-7);
+    odd = multiply_add(odd, square, 0x1.5555555555559p-3);
+    double even = 0x1.1f107d14a1626p-29;
+    even = multiply_add(even, square, 0x1.27e51969ca95fp-22);
+    even = multiply_add(even, square, 0x1.a01a018b482d1p-16);
+    even = multiply_add(even, square, 0x1.6c16c16c1b327p-10);
+    even = multiply_add(even, square, 0x1.555555555554cp-5);
+    return multiply_add(multiply_add(even, x, odd), x, 0x1p-1);
 }
 
 /* (sinh(r) / r - 1) / x, for x = r * r, from 0 to 1. Error 2^-25.3. */
@@ -214,25 +222,54 @@ HELPER float log1p_polynomial(float x)
     return sum;
 }
 
+/* (log2(1 + x) / x - log2(e)) / x, from -0.293 to 0.414. Error 2^-26.0. */
+HELPER float log2p1_polynomial(float x)
+{
+    float sum = -0x1.8d378cp-4f;
+    sum = multiply_add(sum, x, 0x1.6e86a8p-3f);
+    sum = multiply_add(sum, x, -0x1.8bd014p-3f);
+    sum = multiply_add(sum, x, 0x1.a613c6p-3f);
+    sum = multiply_add(sum, x, -0x1.ea7dc2p-3f);
+    sum = multiply_add(sum, x, 0x1.2762d8p-2f);
+    sum = multiply_add(sum, x, -0x1.715b1ap-2f);
+    sum = multiply_add(sum, x, 0x1.ec714ep-2f);
+    sum = multiply_add(sum, x, -0x1.71547p-1f);
+    return sum;
+}
+
+/* log2(1 + x) / x, from -0.293 to 0.414. Error 2^-22.3. */
+HELPER float rough_log2p1_polynomial(float x)
+{
+    float sum = -0x1.228636p-3f;
+    sum = multiply_add(sum, x, 0x1.db98d6p-3f);
+    sum = multiply_add(sum, x, -0x1.fec3e8p-3f);
+    sum = multiply_add(sum, x, 0x1.26401p-2f);
+    sum = multiply_add(sum, x, -0x1.70dd86p-2f);
+    sum = multiply_add(sum, x, 0x1.ec74b6p-2f);
+    sum = multiply_add(sum, x, -0x1.71552ep-1f);
+    sum = multiply_add(sum, x, 0x1.715476p+0f);
+    return sum;
+}
+
+/* (2 * atanh(r) / r - 2) / x, for x = r * r, from 0 to 0.0294. Error 2^-59.4. */
+HELPER double twice_atanh_polynomial(double x)
+{
+    double sum = 0x1.2f0b96857276dp-3;
+    sum = multiply_add(sum, x, 0x1.39a108cae2047p-3);
+    sum = multiply_add(sum, x, 0x1.746646d7fcebcp-3);
+    sum = multiply_add(sum, x, 0x1.c71c51dbbbd75p-3);
+    sum = multiply_add(sum, x, 0x1.2492494235b74p-2);
+    sum = multiply_add(sum, x, 0x1.999999997f77cp-2);
+    sum = multiply_add(sum, x, 0x1.5555555555594p-1);
+    return sum;
+}
+
 /* (atanh(r) / r - 1) / x, for x = r * r, from 0 to 0.0294. Error 2^-30.2. */
 HELPER float atanh_polynomial(float x)
 {
     float sum = 0x1.31df9ep-3f;
     sum = multiply_add(sum, x, 0x1.995edcp-3f);
     sum = multiply_add(sum, x, 0x1.55557ap-2f);
-    return sum;
-}
-
-/* (atanh(r) / r - 1) / x, for x = r * r, from 0 to 0.0294. Error 2^-59.4. */
-HELPER double atanh_polynomial(double x)
-{
-    double sum = 0x1.2f0b96857276dp-4;
-    sum = multiply_add(sum, x, 0x1.39a108cae2047p-4);
-    sum = multiply_add(sum, x, 0x1.746646d7fcebcp-4);
-    sum = multiply_add(sum, x, 0x1.c71c51dbbbd75p-4);
-    sum = multiply_add(sum, x, 0x1.2492494235b74p-3);
-    sum = multiply_add(sum, x, 0x1.999999997f77cp-3);
-    sum = multiply_add(sum, x, 0x1.5555555555594p-2);
     return sum;
 }
 
@@ -249,46 +286,46 @@ HELPER double fine_atanh_polynomial(double x)
     return sum;
 }
 
-/* (sin(r) / r - 1) / x, for x = r * r, from 0 to 0.642. Error 2^-27.7. */
+/* (sin(r) / r - 1) / x, for x = r * r, from 0 to 0.693. Error 2^-27.3. */
 HELPER float sin_polynomial(float x)
 {
-    float sum = -0x1.98e984p-13f;
-    sum = multiply_add(sum, x, 0x1.11061ep-7f);
-    sum = multiply_add(sum, x, -0x1.555542p-3f);
+    float sum = -0x1.986686p-13f;
+    sum = multiply_add(sum, x, 0x1.11048ep-7f);
+    sum = multiply_add(sum, x, -0x1.55553ep-3f);
     return sum;
 }
 
-/* (sin(r) / r - 1) / x, for x = r * r, from 0 to 0.642. Error 2^-57.4. */
+/* (sin(r) / r - 1) / x, for x = r * r, from 0 to 0.618. Error 2^-57.9. */
 HELPER double sin_polynomial(double x)
 {
-    double sum = 0x1.5d68006b1952bp-33;
-    sum = multiply_add(sum, x, -0x1.ae5dd0ca8108p-26);
-    sum = multiply_add(sum, x, 0x1.71de34b6fbf28p-19);
-    sum = multiply_add(sum, x, -0x1.a01a019b30302p-13);
-    sum = multiply_add(sum, x, 0x1.111111110f145p-7);
-    sum = multiply_add(sum, x, -0x1.5555555555544p-3);
+    double sum = 0x1.5d8d16251620fp-33;
+    sum = multiply_add(sum, x, -0x1.ae5e50f2faccp-26);
+    sum = multiply_add(sum, x, 0x1.71de355b2533p-19);
+    sum = multiply_add(sum, x, -0x1.a01a019bee91cp-13);
+    sum = multiply_add(sum, x, 0x1.111111110f74bp-7);
+    sum = multiply_add(sum, x, -0x1.5555555555548p-3);
     return sum;
 }
 
-/* (cos(r) - 1) / x, for x = r * r, from 0 to 0.642. Error 2^-32.6. */
+/* (cos(r) - 1) / x, for x = r * r, from 0 to 0.693. Error 2^-31.9. */
 HELPER float cos_polynomial(float x)
 {
-    float sum = 0x1.99989cp-16f;
-    sum = multiply_add(sum, x, -0x1.6c0b04p-10f);
-    sum = multiply_add(sum, x, 0x1.555548p-5f);
+    float sum = 0x1.99062p-16f;
+    sum = multiply_add(sum, x, -0x1.6c08d2p-10f);
+    sum = multiply_add(sum, x, 0x1.555544p-5f);
     sum = multiply_add(sum, x, -0x1p-1f);
     return sum;
 }
 
-/* (cos(r) - 1) / x, for x = r * r, from 0 to 0.642. Error 2^-63.3. */
+/* (cos(r) - 1) / x, for x = r * r, from 0 to 0.693. Error 2^-62.5. */
 HELPER double cos_polynomial(double x)
 {
-    double sum = -0x1.8f76b704e1d9ep-37;
-    sum = multiply_add(sum, x, 0x1.1ee97e0b08d08p-29);
-    sum = multiply_add(sum, x, -0x1.27e4f764f6632p-22);
-    sum = multiply_add(sum, x, 0x1.a01a019bc7a92p-16);
-    sum = multiply_add(sum, x, -0x1.6c16c16c147d4p-10);
-    sum = multiply_add(sum, x, 0x1.5555555555547p-5);
+    double sum = -0x1.8f23efc71a6ddp-37;
+    sum = multiply_add(sum, x, 0x1.1ee8d4a769e3ep-29);
+    sum = multiply_add(sum, x, -0x1.27e4f65d07dacp-22);
+    sum = multiply_add(sum, x, 0x1.a01a019a44df7p-16);
+    sum = multiply_add(sum, x, -0x1.6c16c16c13773p-10);
+    sum = multiply_add(sum, x, 0x1.555555555553fp-5);
     sum = multiply_add(sum, x, -0x1p-1);
     return sum;
 }
@@ -327,19 +364,19 @@ HELPER float asin_polynomial(float x)
 /* (asin(r) / r - 1) / x, for x = r * r, from 0 to 0.25. Error 2^-55.8. */
 HELPER double asin_polynomial(double x)
 {
-    double sum = 0x1.04975b2137fa3p-5;
-    sum = multiply_add(sum, x, -0x1.075a90079030dp-6);
-    sum = multiply_add(sum, x, 0x1.3e5cdb40af60fp-6);
-    sum = multiply_add(sum, x, 0x1.ae2946e15bc09p-8);
-    sum = multiply_add(sum, x, 0x1.8e7ce740fc94ep-7);
-    sum = multiply_add(sum, x, 0x1.c70876a6feda2p-7);
-    sum = multiply_add(sum, x, 0x1.1c6b575742861p-6);
-    sum = multiply_add(sum, x, 0x1.6e89fd4d337c6p-6);
-    sum = multiply_add(sum, x, 0x1.f1c72bdb3836fp-6);
-    sum = multiply_add(sum, x, 0x1.6db6db438bf1dp-5);
-    sum = multiply_add(sum, x, 0x1.333333336d0c6p-4);
-    sum = multiply_add(sum, x, 0x1.5555555555399p-3);
-    return sum;
+    double square = x * x;
+    double odd = 0x1.04975b2137fa3p-5;
+    odd = multiply_add(odd, square, 0x1.3e5cdb40af60fp-6);
+    odd = multiply_add(odd, square, 0x1.8e7ce740fc94ep-7);
+    odd = multiply_add(odd, square, 0x1.1c6b575742861p-6);
+    odd = multiply_add(odd, square, 0x1.f1c72bdb3836fp-6);
+    odd = multiply_add(odd, square, 0x1.333333336d0c6p-4);
+    double even = -0x1.075a90079030dp-6;
+    even = multiply_add(even, square, 0x1.ae2946e15bc09p-8);
+    even = multiply_add(even, square, 0x1.c70876a6feda2p-7);
+    even = multiply_add(even, square, 0x1.6e89fd4d337c6p-6);
+    even = multiply_add(even, square, 0x1.6db6db438bf1dp-5);
+    return multiply_add(multiply_add(even, x, odd), x, 0x1.5555555555399p-3);
 }
 
 /* (atan(r) / r - 1) / x, for x = r * r, from 0 to 1. Error 2^-25.6. */
@@ -359,27 +396,44 @@ HELPER float atan_polynomial(float x)
 /* (atan(r) / r - 1) / x, for x = r * r, from 0 to 1. Error 2^-57.3. */
 HELPER double atan_polynomial(double x)
 {
-    double sum = 0x1.af3c2a9a965ccp-17;
-    sum = multiply_add(sum, x, -0x1.37417a0ff51ecp-13);
-    sum = multiply_add(sum, x, 0x1.aac07ebff3d86p-11);
-    sum = multiply_add(sum, x, -0x1.73a83b984ef2fp-9);
-    sum = multiply_add(sum, x, 0x1.d14dfd9d85a16p-8);
-    sum = multiply_add(sum, x, -0x1.c2ff51fdfd16cp-7);
-    sum = multiply_add(sum, x, 0x1.65cb8622058a2p-6);
-    sum = multiply_add(sum, x, -0x1.e7f86ec5a95ebp-6);
-    sum = multiply_add(sum, x, 0x1.2b8aa9f506f5cp-5);
-    sum = multiply_add(sum, x, -0x1.5952abd1e9b9ep-5);
-    sum = multiply_add(sum, x, 0x1.82bb6365a8f4dp-5);
-    sum = multiply_add(sum, x, -0x1.ae55096997cb9p-5);
-    sum = multiply_add(sum, x, 0x1.e1b97f3da4f64p-5);
-    sum = multiply_add(sum, x, -0x1.110e21d2aa6f8p-4);
-    sum = multiply_add(sum, x, 0x1.3b1360a94707cp-4);
-    sum = multiply_add(sum, x, -0x1.745d112838a0ep-4);
-    sum = multiply_add(sum, x, 0x1.c71c7177f1d86p-4);
-    sum = multiply_add(sum, x, -0x1.249249235b8ddp-3);
-    sum = multiply_add(sum, x, 0x1.9999999994b2ap-3);
-    sum = multiply_add(sum, x, -0x1.555555555551dp-2);
-    return sum;
+    double square = x * x;
+    double odd = 0x1.af3c2a9a965ccp-17;
+    odd = multiply_add(odd, square, 0x1.aac07ebff3d86p-11);
+    odd = multiply_add(odd, square, 0x1.d14dfd9d85a16p-8);
+    odd = multiply_add(odd, square, 0x1.65cb8622058a2p-6);
+    odd = multiply_add(odd, square, 0x1.2b8aa9f506f5cp-5);
+    odd = multiply_add(odd, square, 0x1.82bb6365a8f4dp-5);
+    odd = multiply_add(odd, square, 0x1.e1b97f3da4f64p-5);
+    odd = multiply_add(odd, square, 0x1.3b1360a94707cp-4);
+    odd = multiply_add(odd, square, 0x1.c71c7177f1d86p-4);
+    odd = multiply_add(odd, square, 0x1.9999999994b2ap-3);
+    double even = -0x1.37417a0ff51ecp-13;
+    even = multiply_add(even, square, -0x1.73a83b984ef2fp-9);
+    even = multiply_add(even, square, -0x1.c2ff51fdfd16cp-7);
+    even = multiply_add(even, square, -0x1.e7f86ec5a95ebp-6);
+    even = multiply_add(even, square, -0x1.5952abd1e9b9ep-5);
+    even = multiply_add(even, square, -0x1.ae55096997cb9p-5);
+    even = multiply_add(even, square, -0x1.110e21d2aa6f8p-4);
+    even = multiply_add(even, square, -0x1.745d112838a0ep-4);
+    even = multiply_add(even, square, -0x1.249249235b8ddp-3);
+    return multiply_add(multiply_add(even, x, odd), x, -0x1.555555555551dp-2);
+}
+
+/* (atan(r) / r - 1) / x, for x = r * r, from 0 to 0.172. Error 2^-59.3. */
+HELPER double short_atan_polynomial(double x)
+{
+    double square = x * x;
+    double odd = 0x1.378ac686b4edbp-5;
+    odd = multiply_add(odd, square, 0x1.df0811757e3d1p-5);
+    odd = multiply_add(odd, square, 0x1.3b110c83648ccp-4);
+    odd = multiply_add(odd, square, 0x1.c71c70deb7baep-4);
+    odd = multiply_add(odd, square, 0x1.99999999954aap-3);
+    double even = -0x1.24cd891f8428p-6;
+    even = multiply_add(even, square, -0x1.9cb3d30c1f2dcp-5);
+    even = multiply_add(even, square, -0x1.10eb31c52198fp-4);
+    even = multiply_add(even, square, -0x1.745cf819de871p-4);
+    even = multiply_add(even, square, -0x1.24924922989d7p-3);
+    return multiply_add(multiply_add(even, x, odd), x, -0x1.555555555553bp-2);
 }
 
 /* erf(r) / r, for x = r * r, from 0 to 1. Error 2^-24.2. */
@@ -397,19 +451,19 @@ HELPER float erf_polynomial(float x)
 /* erf(r) / r, for x = r * r, from 0 to 1. Error 2^-56.1. */
 HELPER double erf_polynomial(double x)
 {
-    double sum = -0x1.aadfed8c5cab7p-31;
-    sum = multiply_add(sum, x, 0x1.d6d1129df1c7dp-27);
-    sum = multiply_add(sum, x, -0x1.5bfb9f8386962p-23);
-    sum = multiply_add(sum, x, 0x1.b97dc7cd14904p-20);
-    sum = multiply_add(sum, x, -0x1.f4ca130bd4b37p-17);
-    sum = multiply_add(sum, x, 0x1.f9a2b66c1a28p-14);
-    sum = multiply_add(sum, x, -0x1.c02db00a4932ep-11);
-    sum = multiply_add(sum, x, 0x1.565bccf79918cp-8);
-    sum = multiply_add(sum, x, -0x1.b82ce311eba5fp-6);
-    sum = multiply_add(sum, x, 0x1.ce2f21a04082ep-4);
-    sum = multiply_add(sum, x, -0x1.812746b0379b1p-2);
-    sum = multiply_add(sum, x, 0x1.20dd750429b6dp+0);
-    return sum;
+    double square = x * x;
+    double odd = -0x1.aadfed8c5cab7p-31;
+    odd = multiply_add(odd, square, -0x1.5bfb9f8386962p-23);
+    odd = multiply_add(odd, square, -0x1.f4ca130bd4b37p-17);
+    odd = multiply_add(odd, square, -0x1.c02db00a4932ep-11);
+    odd = multiply_add(odd, square, -0x1.b82ce311eba5fp-6);
+    odd = multiply_add(odd, square, -0x1.812746b0379b1p-2);
+    double even = 0x1.d6d1129df1c7dp-27;
+    even = multiply_add(even, square, 0x1.b97dc7cd14904p-20);
+    even = multiply_add(even, square, 0x1.f9a2b66c1a28p-14);
+    even = multiply_add(even, square, 0x1.565bccf79918cp-8);
+    even = multiply_add(even, square, 0x1.ce2f21a04082ep-4);
+    return multiply_add(multiply_add(even, x, odd), x, 0x1.20dd750429b6dp+0);
 }
 
 /* log2(erfc(x)), from 1 to 4. Error 2^-25.4. */
@@ -428,129 +482,129 @@ HELPER float log2_erfc_polynomial(float x)
  * Error 2^-25.8. */
 HELPER float erfc_polynomial(float x)
 {
-    float sum = 0x1.232c5cp-14f;
-    sum = multiply_add(sum, x, -0x1.2ab86cp-16f);
-    sum = multiply_add(sum, x, -0x1.29c264p-11f);
-    sum = multiply_add(sum, x, -0x1.18ad64p-12f);
-    sum = multiply_add(sum, x, 0x1.b38cfp-9f);
-    sum = multiply_add(sum, x, 0x1.9d57aap-9f);
-    sum = multiply_add(sum, x, -0x1.93f94ap-6f);
-    sum = multiply_add(sum, x, -0x1.822d3ap-7f);
-    sum = multiply_add(sum, x, 0x1.2a3f2ap-2f);
-    sum = multiply_add(sum, x, -0x1.f4f31cp-1f);
-    return sum;
+    float square = x * x;
+    float odd = 0x1.232c5cp-14f;
+    odd = multiply_add(odd, square, -0x1.29c264p-11f);
+    odd = multiply_add(odd, square, 0x1.b38cfp-9f);
+    odd = multiply_add(odd, square, -0x1.93f94ap-6f);
+    odd = multiply_add(odd, square, 0x1.2a3f2ap-2f);
+    float even = -0x1.2ab86cp-16f;
+    even = multiply_add(even, square, -0x1.18ad64p-12f);
+    even = multiply_add(even, square, 0x1.9d57aap-9f);
+    even = multiply_add(even, square, -0x1.822d3ap-7f);
+    return multiply_add(multiply_add(even, x, odd), x, -0x1.f4f31cp-1f);
 }
 
 /* (erfc(r) * e^(r * r) / (1 - q) - 1) / q, for q = r / (r + 2) = (x + 1) / 2, from -1 to 0.866.
  * Error 2^-55.7. */
 HELPER double erfc_polynomial(double x)
 {
-    double sum = 0x1.192fab6dce754p-30;
-    sum = multiply_add(sum, x, -0x1.bc9edb5c53ec5p-31);
-    sum = multiply_add(sum, x, -0x1.971d286987ae7p-27);
-    sum = multiply_add(sum, x, -0x1.51e0942a0acb1p-28);
-    sum = multiply_add(sum, x, 0x1.9d3db2712d31ap-25);
-    sum = multiply_add(sum, x, 0x1.2a8c91fc74a0ap-24);
-    sum = multiply_add(sum, x, -0x1.cfa7225f04ffdp-25);
-    sum = multiply_add(sum, x, -0x1.2759d3febac8bp-22);
-    sum = multiply_add(sum, x, -0x1.4e92b72705769p-22);
-    sum = multiply_add(sum, x, 0x1.52a3d68665355p-22);
-    sum = multiply_add(sum, x, 0x1.c70904c385301p-20);
-    sum = multiply_add(sum, x, 0x1.057e13fe04783p-19);
-    sum = multiply_add(sum, x, -0x1.9d05e16d5401dp-19);
-    sum = multiply_add(sum, x, -0x1.b5ab945399f98p-17);
-    sum = multiply_add(sum, x, -0x1.224cdf78a173cp-17);
-    sum = multiply_add(sum, x, 0x1.67095f41e771bp-15);
-    sum = multiply_add(sum, x, 0x1.aa6f5e604c455p-14);
-    sum = multiply_add(sum, x, -0x1.1a45506080bd8p-14);
-    sum = multiply_add(sum, x, -0x1.385b8d0d3155bp-11);
-    sum = multiply_add(sum, x, -0x1.fa81b27d279cep-13);
-    sum = multiply_add(sum, x, 0x1.b4bfd691d2d0ep-9);
-    sum = multiply_add(sum, x, 0x1.9c7d895f4efa6p-9);
-    sum = multiply_add(sum, x, -0x1.93fdf28109fa5p-6);
-    sum = multiply_add(sum, x, -0x1.8227b33fe1ed8p-7);
-    sum = multiply_add(sum, x, 0x1.2a3f2c40b0237p-2);
-    sum = multiply_add(sum, x, -0x1.f4f31c95a7114p-1);
-    return sum;
+    double square = x * x;
+    double odd = 0x1.192fab6dce754p-30;
+    odd = multiply_add(odd, square, -0x1.971d286987ae7p-27);
+    odd = multiply_add(odd, square, 0x1.9d3db2712d31ap-25);
+    odd = multiply_add(odd, square, -0x1.cfa7225f04ffdp-25);
+    odd = multiply_add(odd, square, -0x1.4e92b72705769p-22);
+    odd = multiply_add(odd, square, 0x1.c70904c385301p-20);
+    odd = multiply_add(odd, square, -0x1.9d05e16d5401dp-19);
+    odd = multiply_add(odd, square, -0x1.224cdf78a173cp-17);
+    odd = multiply_add(odd, square, 0x1.aa6f5e604c455p-14);
+    odd = multiply_add(odd, square, -0x1.385b8d0d3155bp-11);
+    odd = multiply_add(odd, square, 0x1.b4bfd691d2d0ep-9);
+    odd = multiply_add(odd, square, -0x1.93fdf28109fa5p-6);
+    odd = multiply_add(odd, square, 0x1.2a3f2c40b0237p-2);
+    double even = -0x1.bc9edb5c53ec5p-31;
+    even = multiply_add(even, square, -0x1.51e0942a0acb1p-28);
+    even = multiply_add(even, square, 0x1.2a8c91fc74a0ap-24);
+    even = multiply_add(even, square, -0x1.2759d3febac8bp-22);
+    even = multiply_add(even, square, 0x1.52a3d68665355p-22);
+    even = multiply_add(even, square, 0x1.057e13fe04783p-19);
+    even = multiply_add(even, square, -0x1.b5ab945399f98p-17);
+    even = multiply_add(even, square, 0x1.67095f41e771bp-15);
+    even = multiply_add(even, square, -0x1.1a45506080bd8p-14);
+    even = multiply_add(even, square, -0x1.fa81b27d279cep-13);
+    even = multiply_add(even, square, 0x1.9c7d895f4efa6p-9);
+    even = multiply_add(even, square, -0x1.8227b33fe1ed8p-7);
+    return multiply_add(multiply_add(even, x, odd), x, -0x1.f4f31c95a7114p-1);
 }
 
 /* (1 / gamma(1 + x) - 1) / x, from -0.5 to 0.5. Error 2^-62.2. */
 HELPER double inverse_gamma_polynomial(double x)
 {
-    double sum = 0x1.66641d4fa3a16p-28;
-    sum = multiply_add(sum, x, 0x1.4e1da42ad847dp-28);
-    sum = multiply_add(sum, x, -0x1.b9ebf652d28bep-23);
-    sum = multiply_add(sum, x, 0x1.304ad67a01f48p-20);
-    sum = multiply_add(sum, x, -0x1.4fa994a3cf016p-20);
-    sum = multiply_add(sum, x, -0x1.51cf17e7c3c41p-16);
-    sum = multiply_add(sum, x, 0x1.0c8a775e579adp-13);
-    sum = multiply_add(sum, x, -0x1.c364fc17b6353p-13);
-    sum = multiply_add(sum, x, -0x1.317112c922bcep-10);
-    sum = multiply_add(sum, x, 0x1.d919c5268c1a7p-8);
-    sum = multiply_add(sum, x, -0x1.3b4af2848dc6dp-7);
-    sum = multiply_add(sum, x, -0x1.59af103c3238bp-5);
-    sum = multiply_add(sum, x, 0x1.5512320b44009p-3);
-    sum = multiply_add(sum, x, -0x1.5815e8fa270cep-5);
-    sum = multiply_add(sum, x, -0x1.4fcf4026afa2ep-1);
-    sum = multiply_add(sum, x, 0x1.2788cfc6fb619p-1);
-    return sum;
+    double square = x * x;
+    double odd = 0x1.66641d4fa3a16p-28;
+    odd = multiply_add(odd, square, -0x1.b9ebf652d28bep-23);
+    odd = multiply_add(odd, square, -0x1.4fa994a3cf016p-20);
+    odd = multiply_add(odd, square, 0x1.0c8a775e579adp-13);
+    odd = multiply_add(odd, square, -0x1.317112c922bcep-10);
+    odd = multiply_add(odd, square, -0x1.3b4af2848dc6dp-7);
+    odd = multiply_add(odd, square, 0x1.5512320b44009p-3);
+    odd = multiply_add(odd, square, -0x1.4fcf4026afa2ep-1);
+    double even = 0x1.4e1da42ad847dp-28;
+    even = multiply_add(even, square, 0x1.304ad67a01f48p-20);
+    even = multiply_add(even, square, -0x1.51cf17e7c3c41p-16);
+    even = multiply_add(even, square, -0x1.c364fc17b6353p-13);
+    even = multiply_add(even, square, 0x1.d919c5268c1a7p-8);
+    even = multiply_add(even, square, -0x1.59af103c3238bp-5);
+    even = multiply_add(even, square, -0x1.5815e8fa270cep-5);
+    return multiply_add(multiply_add(even, x, odd), x, 0x1.2788cfc6fb619p-1);
 }
 
 /* log(gamma(r)) / ((r - 1) * (r - 2)) - 1 / 2, for x = r - 3 / 2, from -0.75 to 1. Error 2^-25.6.
  */
 HELPER float log_gamma_polynomial(float x)
 {
-    float sum = 0x1.0eca96p-12f;
-    sum = multiply_add(sum, x, -0x1.b6e9d4p-11f);
-    sum = multiply_add(sum, x, 0x1.0ce1fep-10f);
-    sum = multiply_add(sum, x, -0x1.e5b8ccp-11f);
-    sum = multiply_add(sum, x, 0x1.aefca2p-10f);
-    sum = multiply_add(sum, x, -0x1.ab76cp-9f);
-    sum = multiply_add(sum, x, 0x1.6b415cp-8f);
-    sum = multiply_add(sum, x, -0x1.34d64ap-7f);
-    sum = multiply_add(sum, x, 0x1.12f82ap-6f);
-    sum = multiply_add(sum, x, -0x1.007948p-5f);
-    sum = multiply_add(sum, x, 0x1.01b02ep-4f);
-    sum = multiply_add(sum, x, -0x1.2aed0ap-3f);
-    sum = multiply_add(sum, x, -0x1.146a56p-6f);
-    return sum;
+    float square = x * x;
+    float odd = -0x1.b6e9d4p-11f;
+    odd = multiply_add(odd, square, -0x1.e5b8ccp-11f);
+    odd = multiply_add(odd, square, -0x1.ab76cp-9f);
+    odd = multiply_add(odd, square, -0x1.34d64ap-7f);
+    odd = multiply_add(odd, square, -0x1.007948p-5f);
+    odd = multiply_add(odd, square, -0x1.2aed0ap-3f);
+    float even = 0x1.0eca96p-12f;
+    even = multiply_add(even, square, 0x1.0ce1fep-10f);
+    even = multiply_add(even, square, 0x1.aefca2p-10f);
+    even = multiply_add(even, square, 0x1.6b415cp-8f);
+    even = multiply_add(even, square, 0x1.12f82ap-6f);
+    even = multiply_add(even, square, 0x1.01b02ep-4f);
+    return multiply_add(multiply_add(even, x, odd), x, -0x1.146a56p-6f);
 }
 
 /* log(gamma(r)) / ((r - 1) * (r - 2)) - 1 / 2, for x = r - 3 / 2, from -0.75 to 1. Error 2^-56.7.
  */
 HELPER double log_gamma_polynomial(double x)
 {
-    double sum = -0x1.0bafb92a924d3p-23;
-    sum = multiply_add(sum, x, 0x1.60bd12048f6fcp-21);
-    sum = multiply_add(sum, x, -0x1.30c8d2fe737f8p-20);
-    sum = multiply_add(sum, x, 0x1.fa25ca83ba132p-23);
-    sum = multiply_add(sum, x, 0x1.311f09b3f2911p-20);
-    sum = multiply_add(sum, x, 0x1.213261d915c4ap-22);
-    sum = multiply_add(sum, x, -0x1.e905b62d5e95cp-19);
-    sum = multiply_add(sum, x, 0x1.2860d99f9de0ep-18);
-    sum = multiply_add(sum, x, -0x1.ba6e25968f8f9p-19);
-    sum = multiply_add(sum, x, 0x1.64553e6da7922p-18);
-    sum = multiply_add(sum, x, -0x1.6d5a4a4186b41p-17);
-    sum = multiply_add(sum, x, 0x1.25c2096a1e0c1p-16);
-    sum = multiply_add(sum, x, -0x1.bb3a2d787a1fbp-16);
-    sum = multiply_add(sum, x, 0x1.5c1cfaa762f02p-15);
-    sum = multiply_add(sum, x, -0x1.15f9f4e474673p-14);
-    sum = multiply_add(sum, x, 0x1.bb4d84f9896bp-14);
-    sum = multiply_add(sum, x, -0x1.623a0c8b40eebp-13);
-    sum = multiply_add(sum, x, 0x1.1c715662b4735p-12);
-    sum = multiply_add(sum, x, -0x1.cb44aab9a8617p-12);
-    sum = multiply_add(sum, x, 0x1.750b12c979c98p-11);
-    sum = multiply_add(sum, x, -0x1.313e8e16adfd4p-10);
-    sum = multiply_add(sum, x, 0x1.f814b61eb883ep-10);
-    sum = multiply_add(sum, x, -0x1.a503520648856p-9);
-    sum = multiply_add(sum, x, 0x1.64f06656ec972p-8);
-    sum = multiply_add(sum, x, -0x1.34dbda150fdcep-7);
-    sum = multiply_add(sum, x, 0x1.1334235271bd2p-6);
-    sum = multiply_add(sum, x, -0x1.007aa83ced8dp-5);
-    sum = multiply_add(sum, x, 0x1.01af62a292a36p-4);
-    sum = multiply_add(sum, x, -0x1.2aed059bd608dp-3);
-    sum = multiply_add(sum, x, -0x1.146a4f6b3e6ecp-6);
-    return sum;
+    double square = x * x;
+    double odd = -0x1.0bafb92a924d3p-23;
+    odd = multiply_add(odd, square, -0x1.30c8d2fe737f8p-20);
+    odd = multiply_add(odd, square, 0x1.311f09b3f2911p-20);
+    odd = multiply_add(odd, square, -0x1.e905b62d5e95cp-19);
+    odd = multiply_add(odd, square, -0x1.ba6e25968f8f9p-19);
+    odd = multiply_add(odd, square, -0x1.6d5a4a4186b41p-17);
+    odd = multiply_add(odd, square, -0x1.bb3a2d787a1fbp-16);
+    odd = multiply_add(odd, square, -0x1.15f9f4e474673p-14);
+    odd = multiply_add(odd, square, -0x1.623a0c8b40eebp-13);
+    odd = multiply_add(odd, square, -0x1.cb44aab9a8617p-12);
+    odd = multiply_add(odd, square, -0x1.313e8e16adfd4p-10);
+    odd = multiply_add(odd, square, -0x1.a503520648856p-9);
+    odd = multiply_add(odd, square, -0x1.34dbda150fdcep-7);
+    odd = multiply_add(odd, square, -0x1.007aa83ced8dp-5);
+    odd = multiply_add(odd, square, -0x1.2aed059bd608dp-3);
+    double even = 0x1.60bd12048f6fcp-21;
+    even = multiply_add(even, square, 0x1.fa25ca83ba132p-23);
+    even = multiply_add(even, square, 0x1.213261d915c4ap-22);
+    even = multiply_add(even, square, 0x1.2860d99f9de0ep-18);
+    even = multiply_add(even, square, 0x1.64553e6da7922p-18);
+    even = multiply_add(even, square, 0x1.25c2096a1e0c1p-16);
+    even = multiply_add(even, square, 0x1.5c1cfaa762f02p-15);
+    even = multiply_add(even, square, 0x1.bb4d84f9896bp-14);
+    even = multiply_add(even, square, 0x1.1c715662b4735p-12);
+    even = multiply_add(even, square, 0x1.750b12c979c98p-11);
+    even = multiply_add(even, square, 0x1.f814b61eb883ep-10);
+    even = multiply_add(even, square, 0x1.64f06656ec972p-8);
+    even = multiply_add(even, square, 0x1.1334235271bd2p-6);
+    even = multiply_add(even, square, 0x1.01af62a292a36p-4);
+    return multiply_add(multiply_add(even, x, odd), x, -0x1.146a4f6b3e6ecp-6);
 }
 
 /* r * what Stirling's formula leaves of log(gamma(r)), for x = 1 / r^2, from 0 to 0.0156. Error

@@ -46,16 +46,19 @@ HELPER DoubleWord two_product(T x, T y)
                                      x_low * y_low};
 }
 
+/* For a sum that cancels, so that the product must not be rounded. */
+HELPER T exact_multiply_add(T x, T y, T addend)
+{
+    if (__cleat_has_fma())
+        return FMA(x, y, addend);
+    DoubleWord product = two_product(x, y);
+    return product.high + addend + product.low;
+}
+
 HELPER DoubleWord double_word_product(DoubleWord x, T y)
 {
     DoubleWord product = two_product(x.high, y);
     return (DoubleWord){product.high, multiply_add(x.low, y, product.low)};
-}
-
-HELPER DoubleWord double_word_product(DoubleWord x, DoubleWord y)
-{
-    DoubleWord product = double_word_product(x, y.high);
-    return (DoubleWord){product.high, multiply_add(x.high, y.low, product.low)};
 }
 
 /* Past this, in either direction, 2^x is 0 or infinite; so is half of it. */
@@ -70,13 +73,9 @@ HELPER T within(T x, T limit)
     return at_most(at_least(x, -limit), limit);
 }
 
-/* x * 2^n, given n + EXPONENT_ROUNDER. Two factors reach the denormals and infinity. */
-HELPER T scale(T x, T rounded)
-{
-    U first = AS(U, rounded) >> 1 << FRACTION_BITS;
-    U second = (AS(U, rounded) << FRACTION_BITS) - first;
-    return x * AS(T, first) * AS(T, second);
-}
+/* x * 2^n, rounded once, for an x near 1 and a whole n within EXP2_LIMIT. `rounded` is
+ * n + EXPONENT_ROUNDER. A target with an instruction for this puts that in its place. */
+UNEXPANDED CLEAT_PURE T __scale(T x, T n, T rounded);
 
 /* e^(x.high + x.low) * 2^shift, for an x within EXP_LIMIT. */
 HELPER T bounded_exp(DoubleWord x, int shift)
@@ -85,7 +84,8 @@ HELPER T bounded_exp(DoubleWord x, int shift)
     T n = rounded - (EXPONENT_ROUNDER + shift);
     T rest = multiply_add(n, -CONSTANT(LN2_1), x.high);
     rest = multiply_add(n, -CONSTANT(LN2_2), rest) + x.low;
-    return scale(multiply_add(exp_polynomial(rest), rest, (T)1), rounded);
+    return __scale(multiply_add(exp_polynomial(rest), rest, (T)1), rounded - EXPONENT_ROUNDER,
+                   rounded);
 }
 
 /* Adding -0 changes nothing, so the low part costs nothing. */
@@ -94,58 +94,64 @@ HELPER T shifted_exp(T x, int shift)
     return bounded_exp((DoubleWord){within(x, EXP_LIMIT), -0.0f}, shift);
 }
 
-HELPER T double_word_exp(DoubleWord x)
+HELPER Split split_normal(T x)
 {
-    return bounded_exp(
-        (DoubleWord){within(x.high, EXP_LIMIT), FABS(x.high) < EXP_LIMIT ? x.low : 0}, 0);
+    U lowest = AS(U, (T)M_SQRT1_2);
+#if BITS == 32
+    U shifted = AS(U, x) - lowest;
+    T exponent = (S)shifted >> FRACTION_BITS;
+#else
+    /* Most vector units cannot convert 64-bit integers. */
+    U shifted = AS(U, x) + (AS(U, (T)1) - lowest);
+    T exponent = AS(T, shifted >> FRACTION_BITS | AS(U, ROUNDER)) - (ROUNDER + BIAS);
+#endif
+    return (Split){exponent, AS(T, (shifted & FRACTION_MASK) + lowest) - 1};
 }
 
 /* x = 2^exponent * (1 + fraction), with 1 + fraction from sqrt(1/2) to sqrt(2). Where the logarithm
  * of x is infinite or NaN, so is the exponent, and it carries that through the sums that follow. */
 HELPER Split split_for_log(T x)
 {
-    T offset = -0.0f;
-    if (RARELY(AS(U, x) - AS(U, SMALLEST_NORMAL) >= INFINITY_BITS - AS(U, SMALLEST_NORMAL))) {
-        offset = x < 1 ? -DIGITS : x;
+    Split split = split_normal(x);
+    if (RARELY(!is_between(x, SMALLEST_NORMAL, (T)INFINITY))) {
+        split = split_normal(x * POWER_OF_TWO(DIGITS));
+        T offset = x < 1 ? -DIGITS : x;
         offset = x == 0 ? -INFINITY : offset;
-        offset = x < 0 ? NAN : offset;
-        x *= POWER_OF_TWO(DIGITS);
+        split.exponent += x < 0 ? NAN : offset;
     }
-    U lowest = AS(U, (T)M_SQRT1_2);
-    U shifted = AS(U, x) + (AS(U, (T)1) - lowest);
-#if BITS == 32
-    T exponent = (int)(shifted >> FRACTION_BITS) - BIAS;
-#else
-    /* Most vector units cannot convert 64-bit integers. */
-    T exponent = AS(T, shifted >> FRACTION_BITS | AS(U, ROUNDER)) - (ROUNDER + BIAS);
-#endif
-    return (Split){exponent + offset, AS(T, (shifted & FRACTION_MASK) + lowest) - 1};
+    return split;
 }
 
-/* For a finite x above 0. With s = (m - 1) / (m + 1), log(m) = 2 * (s + s^3 / 3 + ...). */
+/* log(1 + fraction) / 2 = s + s^3 / 3 + ..., with s = fraction / (2 + fraction). The low part holds
+ * the later terms, so it is up to 1% of the high one in a float, and 0.02% in a double. */
+HELPER DoubleWord half_log1p(T fraction)
+{
+    T inverse = 1 / (2 + fraction);
+    T ratio = fraction * inverse;
+    T ratio_low =
+        exact_multiply_add(-ratio, fraction, multiply_add(ratio, (T)-2, fraction)) * inverse;
+    DoubleWord square = two_product(ratio, ratio);
+#if BITS == 32
+    T series = multiply_add(ratio, atanh_polynomial(square.high), ratio_low);
+    return (DoubleWord){ratio, multiply_add(square.high, series, ratio_low)};
+#else
+    /* An exponent of up to 745 magnifies the error of the cubic term too. */
+    DoubleWord cube = double_word_product(square, ratio);
+    T high = multiply_add(cube.high, CONSTANT(THIRD_1), ratio);
+    T low = exact_multiply_add(cube.high, CONSTANT(THIRD_1), ratio - high);
+    low +=
+        multiply_add(cube.low, CONSTANT(THIRD_1), multiply_add(ratio_low, square.high, ratio_low));
+    T series = multiply_add(square.high, fine_atanh_polynomial(square.high), CONSTANT(THIRD_2));
+    return (DoubleWord){high, multiply_add(cube.high, series, low)};
+#endif
+}
+
+/* For a finite x above 0. */
 HELPER DoubleWord double_word_log(T x)
 {
     Split split = split_for_log(x);
-    DoubleWord divisor = fast_two_sum((T)2, split.fraction);
-    T inverse = 1 / divisor.high;
-    T ratio = split.fraction * inverse;
-    DoubleWord check = double_word_product(divisor, ratio);
-    T ratio_low = (split.fraction - check.high - check.low) * inverse;
-
-    DoubleWord sum = fast_two_sum(split.exponent * CONSTANT(LN2_1), 2 * ratio);
+    DoubleWord part = half_log1p(split.fraction);
+    DoubleWord sum = fast_two_sum(split.exponent * CONSTANT(LN2_1), 2 * part.high);
     T low = multiply_add(split.exponent, CONSTANT(LN2_2), sum.low);
-    DoubleWord square = two_product(ratio, ratio);
-    low = multiply_add(2 * ratio_low, 1 + square.high, low);
-#if BITS == 32
-    low = multiply_add(2 * ratio * square.high, atanh_polynomial(square.high), low);
-#else
-    /* An exponent of up to 745 magnifies the error of the cubic term too. */
-    DoubleWord series =
-        fast_two_sum(CONSTANT(THIRD_1), square.high * fine_atanh_polynomial(square.high));
-    series.low += CONSTANT(THIRD_2);
-    DoubleWord cubic = double_word_product(double_word_product(square, 2 * ratio), series);
-    sum = fast_two_sum(sum.high, cubic.high);
-    low += sum.low + cubic.low;
-#endif
-    return fast_two_sum(sum.high, low);
+    return fast_two_sum(sum.high, multiply_add(part.low, (T)2, low));
 }

@@ -19,17 +19,23 @@ HELPER T refine_inverse_root(T size, T inverse)
 
 BUILTIN T cbrt(T x)
 {
-    T size = FABS(x), factor = 1;
-    if (RARELY(size < POWER_OF_TWO(DIGITS - BIAS) || size > POWER_OF_TWO(BIAS - 1))) {
-        factor = size < 1 ? POWER_OF_TWO(-DIGITS) : POWER_OF_TWO(DIGITS);
+    T size = FABS(x), factor = COPYSIGN((T)1, x);
+    if (RARELY(!is_between(size, POWER_OF_TWO(DIGITS - BIAS), POWER_OF_TWO(BIAS - 1)))) {
+        bool is_own_root = x == 0 || !(size < INFINITY);
+        factor *= size < 1 ? POWER_OF_TWO(-DIGITS) : POWER_OF_TWO(DIGITS);
         size *= size < 1 ? POWER_OF_TWO(3 * DIGITS) : POWER_OF_TWO(-3 * DIGITS);
+        factor = is_own_root ? x : factor;
+        size = is_own_root ? 1 : size;
     }
     T inverse = refine_inverse_root(size, guess_inverse_root(size));
-    if (BITS == 64)
-        inverse = refine_inverse_root(size, inverse);
-
     T square = inverse * inverse;
     T root = size * square;
-    root = multiply_add(multiply_add(-root * root, root, size), square * ((T)1 / 3), root);
-    return x == 0 || size == INFINITY ? x : COPYSIGN(root * factor, x);
+
+    /* Newton's step, which for a double takes two more terms of the series. */
+    T weight = (T)1 / 3;
+    if (BITS == 64) {
+        T error = multiply_add(-root, inverse, (T)1);
+        weight = multiply_add(multiply_add(error, (T)38 / 81, (T)4 / 9), error, weight);
+    }
+    return multiply_add(multiply_add(-root * root, root, size), square * weight, root) * factor;
 }

@@ -117,11 +117,12 @@ DEFINE_UNARY(rsqrt, __cleat_rsqrt(x))
 /* One step of the third order from float's answer, whose square a double holds exactly. */
 BUILTIN double rsqrt(double x)
 {
-    if (RARELY(!(x >= FLT_MIN && x <= FLT_MAX)))
-        return 1 / SQRT(x);
     double guess = __cleat_rsqrt((float)x);
     double error = multiply_add(-x, guess * guess, 1.0);
-    return multiply_add(guess * error, multiply_add(error, 0.375, 0.5), guess);
+    double result = multiply_add(guess * error, multiply_add(error, 0.375, 0.5), guess);
+    if (RARELY(!is_between((float)x, 2 * FLT_MIN, INFINITY)))
+        result = 1 / SQRT(x);
+    return result;
 }
 #else
 DEFINE_UNARY(rsqrt, 1 / SQRT(x))

@@ -1,6 +1,14 @@
 /* Exponential and hyperbolic functions. */
 #include "builtins/math/cores.h"
 
+/* Two factors reach the denormals and infinity. */
+UNEXPANDED CLEAT_PURE T __scale(T x, T n, T rounded)
+{
+    U first = AS(U, rounded) >> 1 << FRACTION_BITS;
+    U second = (AS(U, rounded) << FRACTION_BITS) - first;
+    return x * AS(T, first) * AS(T, second);
+}
+
 BUILTIN T exp(T x)
 {
     return shifted_exp(x, 0);
@@ -10,8 +18,9 @@ BUILTIN T exp2(T x)
 {
     x = within(x, EXP2_LIMIT);
     T rounded = x + EXPONENT_ROUNDER;
-    T rest = x - (rounded - EXPONENT_ROUNDER);
-    return scale(multiply_add(exp2_polynomial(rest), rest, (T)1), rounded);
+    T n = rounded - EXPONENT_ROUNDER;
+    T rest = x - n;
+    return __scale(multiply_add(exp2_polynomial(rest), rest, (T)1), n, rounded);
 }
 
 BUILTIN T exp10(T x)
@@ -20,7 +29,7 @@ BUILTIN T exp10(T x)
     T rounded = multiply_add(x, (T)(M_LN10 / M_LN2), EXPONENT_ROUNDER);
     T n = rounded - EXPONENT_ROUNDER;
     T rest = multiply_add(n, -CONSTANT(LOG10_2_2), multiply_add(n, -CONSTANT(LOG10_2_1), x));
-    return scale(multiply_add(exp10_polynomial(rest), rest, (T)1), rounded);
+    return __scale(multiply_add(exp10_polynomial(rest), rest, (T)1), n, rounded);
 }
 
 /* (e^x - 1) / 2^shift. The power of two nearest to e^x, so divided, must be a normal number. */

@@ -51,10 +51,10 @@ BUILTIN T dot(TN x, TN y)
 }
 
 #if N == 1
-/* Whether a sum of squares may have overflowed, or lost digits to underflow. */
+/* Whether a sum of squares may have overflowed, or lost digits to underflow, or is NaN. */
 HELPER bool needs_scaling(T squares)
 {
-    return squares < POWER_OF_TWO(DIGITS - BIAS) || squares == INFINITY;
+    return !is_between(squares, POWER_OF_TWO(DIGITS - BIAS), (T)INFINITY);
 }
 
 HELPER T scale_for(T squares)
@@ -72,13 +72,19 @@ BUILTIN T normalize(T x)
     return x == 0 || x != x ? x : COPYSIGN((T)1, x);
 }
 #else
+HELPER T scaled_length(TN x)
+{
+    T factor = scale_for(dot(x, x));
+    return SQRT(dot(x * factor, x * factor)) / factor;
+}
+
 BUILTIN T length(TN x)
 {
     T squares = dot(x, x);
-    if (!RARELY(needs_scaling(squares)))
-        return SQRT(squares);
-    T factor = scale_for(squares);
-    return SQRT(dot(x * factor, x * factor)) / factor;
+    T result = SQRT(squares);
+    if (RARELY(needs_scaling(squares)))
+        result = scaled_length(x);
+    return result;
 }
 
 BUILTIN TN normalize(TN x)
@@ -102,8 +108,14 @@ BUILTIN T distance(TN x, TN y)
 #if N == 2
 BUILTIN T hypot(T x, T y)
 {
-    T result = length((TN)(x, y));
-    return FABS(x) == INFINITY || FABS(y) == INFINITY ? INFINITY : result;
+    TN sides = (TN)(x, y);
+    T squares = dot(sides, sides);
+    T result = SQRT(squares);
+    if (RARELY(needs_scaling(squares))) {
+        result = scaled_length(sides);
+        result = FABS(x) == INFINITY || FABS(y) == INFINITY ? INFINITY : result;
+    }
+    return result;
 }
 #elif N >= 3
 BUILTIN TN cross(TN x, TN y)

@@ -1,45 +1,57 @@
 /* Logarithms, and the inverse hyperbolic functions. */
 #include "builtins/math/cores.h"
 
-/* log(1 + fraction) - fraction. A double would need too long a polynomial, and divides instead. */
-HELPER T log_correction(T fraction)
+/* log(1 + fraction) - fraction + addend. A double would need too long a polynomial, and divides
+ * instead. */
+HELPER T add_log_correction(T fraction, T addend)
 {
 #if BITS == 32
-    return fraction * fraction * log1p_polynomial(fraction);
+    return multiply_add(fraction * fraction, log1p_polynomial(fraction), addend);
 #else
     T ratio = fraction / (2 + fraction);
     T square = ratio * ratio;
-    return ratio * multiply_add(2 * square, atanh_polynomial(square), -fraction);
+    return multiply_add(ratio, multiply_add(square, twice_atanh_polynomial(square), -fraction),
+                        addend);
 #endif
 }
 
 BUILTIN T log(T x)
 {
     Split split = split_for_log(x);
-    return multiply_add(split.exponent, (T)M_LN2, split.fraction + log_correction(split.fraction));
-}
-
-/* log(1 + fraction) * factor */
-HELPER T scaled_log(T fraction, T factor)
-{
-    return multiply_add(fraction, factor, log_correction(fraction) * factor);
+    return multiply_add(split.exponent, (T)M_LN2,
+                        add_log_correction(split.fraction, split.fraction));
 }
 
 BUILTIN T log2(T x)
 {
     Split split = split_for_log(x);
-    return split.exponent + scaled_log(split.fraction, (T)M_LOG2E);
+    T fraction = split.fraction;
+#if BITS == 32
+    return multiply_add(fraction, multiply_add(fraction, log2p1_polynomial(fraction), M_LOG2E_F),
+                        split.exponent);
+#else
+    return multiply_add(add_log_correction(fraction, fraction), M_LOG2E, split.exponent);
+#endif
 }
 
+/* The parts of log10(2) have one sign, so an infinite exponent does not cancel. */
 BUILTIN T log10(T x)
 {
     Split split = split_for_log(x);
-    T small = scaled_log(split.fraction, (T)M_LOG10E);
-
-    /* The bound keeps infinite exponents from cancelling, as the two parts may differ in sign. */
-    small = multiply_add(within(split.exponent, EXP2_LIMIT), CONSTANT(LOG10_2_2), small);
+    T small = multiply_add(add_log_correction(split.fraction, (T)-0.0f), (T)M_LOG10E,
+                           split.exponent * CONSTANT(LOG10_2_2));
+    small = multiply_add(split.fraction, (T)M_LOG10E, small);
     return multiply_add(split.exponent, CONSTANT(LOG10_2_1), small);
 }
+
+#if BITS == 32
+/* Within 5 ulp. */
+BUILTIN float native_log2(float x)
+{
+    Split split = split_for_log(x);
+    return multiply_add(split.fraction, rough_log2p1_polynomial(split.fraction), split.exponent);
+}
+#endif
 
 /* log((1 + x) * 2^doublings) */
 HELPER T shifted_log1p(T x, T doublings)
@@ -51,7 +63,7 @@ HELPER T shifted_log1p(T x, T doublings)
     T reciprocal = multiply_add(split.fraction - 1, split.fraction, (T)1) * unscale;
     T lost = FABS(split.exponent) <= DIGITS ? (x - (sum - 1)) * reciprocal : 0;
     T exponent = split.exponent + doublings;
-    T small = multiply_add(exponent, CONSTANT(LN2_2), log_correction(split.fraction) + lost);
+    T small = multiply_add(exponent, CONSTANT(LN2_2), add_log_correction(split.fraction, lost));
     return multiply_add(exponent, CONSTANT(LN2_1), split.fraction + small);
 }
 

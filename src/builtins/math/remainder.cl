@@ -19,21 +19,29 @@ HELPER Division divide_once(T size, T divisor)
                       (int)AS(U, quotient + ROUNDER) - (rest < 0)};
 }
 
-HELPER Division divide(T size, T divisor)
+/* The largest quotient of one step. */
+#define STEP POWER_OF_TWO(__cleat_has_fma() ? DIGITS - 3 : DIGITS / 2 - 2)
+
+HELPER Division divide_in_steps(T size, T divisor)
 {
     if (!(size < INFINITY && divisor > 0))
         return (Division){NAN, 0};
     if (size < divisor)
         return (Division){size, 0};
-    T step = POWER_OF_TWO(__cleat_has_fma() ? DIGITS - 3 : DIGITS / 2 - 2);
-    if (RARELY(size > divisor * step)) {
-        T multiple = divisor;
-        while (size > multiple * step)
-            multiple *= step;
-        for (; multiple > divisor; multiple *= 1 / step)
-            size = divide_once(size, multiple).rest;
-    }
+    T multiple = divisor;
+    while (size > multiple * STEP)
+        multiple *= STEP;
+    for (; multiple > divisor; multiple *= 1 / STEP)
+        size = divide_once(size, multiple).rest;
     return divide_once(size, divisor);
+}
+
+HELPER Division divide(T size, T divisor)
+{
+    Division division = divide_once(size, divisor);
+    if (RARELY(!(size / divisor < STEP) || divisor == INFINITY))
+        division = divide_in_steps(size, divisor);
+    return division;
 }
 
 BUILTIN T fmod(T x, T y)

@@ -1,4 +1,8 @@
-/* Sine, cosine and tangent, of radians and of half turns. */
+/* Sine, cosine and tangent, of radians and of half turns.
+ *
+ * Each function of radians first does all its work as for a moderate angle, with no branch, and
+ * only then mends the result for a large one. So where a kernel takes the sine and the cosine of
+ * one angle, the compiler finds the same expressions in both, and computes them once. */
 #include "builtins/math/cores.h"
 
 #define Angle JOIN(Angle_, T)
@@ -19,8 +23,8 @@ HELPER U two_over_pi_from(U position)
 
 /* Payne and Hanek's reduction: multiplies the digits of `size` by the three words of 2 / pi that
  * reach from the quadrant down past the worst cancellation that a number of this type can have.
- * Gives the bits of an Angle. */
-COLD WITH_LANES(U, 2) __reduce_large_angle(T size)
+ */
+HELPER Angle reduce_large(T size)
 {
     U digits = (AS(U, size) & FRACTION_MASK) | (FRACTION_MASK + 1);
     U position = (AS(U, size) >> FRACTION_BITS) - (BIAS + FRACTION_BITS + 2 - BITS);
@@ -37,33 +41,32 @@ COLD WITH_LANES(U, 2) __reduce_large_angle(T size)
     T tail = multiply_add((T)(S)low, POWER_OF_TWO(-BITS), (T)(units - (S)head));
     T small = multiply_add(head, CONSTANT(HALF_PI_2), tail * CONSTANT(HALF_PI_1));
     T rest = multiply_add(head, CONSTANT(HALF_PI_1), small) * POWER_OF_TWO(2 - BITS);
-    return (WITH_LANES(U, 2))(quadrant, AS(U, rest + (size - size)));
+    return (Angle){quadrant, rest + (size - size)};
 }
 
-/* For a size that is not negative. */
-HELPER Angle reduce(T size)
+HELPER bool is_large(T x)
 {
-    T rounded = multiply_add(size, (T)M_2_PI, ROUNDER);
+    T double_limit = __cleat_has_fma() ? 0x1p40f : SHORT_HALF_PI_LIMIT;
+    return FABS(x) > (BITS == 32 ? 0x1p20f : double_limit);
+}
+
+/* For an x that is not large. Only products of +0 are subtracted from -0, which keeps its sign. */
+HELPER Angle reduce(T x)
+{
+    T rounded = multiply_add(x, (T)M_2_PI, ROUNDER);
     T n = rounded - ROUNDER;
     T rest;
     if (__cleat_has_fma()) {
-        rest = FMA(n, -CONSTANT(HALF_PI_1), size);
-        rest = FMA(n, -CONSTANT(HALF_PI_2), rest);
-        rest = FMA(n, -CONSTANT(HALF_PI_3), rest);
+        rest = FMA(n, -CONSTANT(QUADRANT_1), x);
+        rest = FMA(n, -CONSTANT(QUADRANT_2), rest);
+        rest = FMA(n, -CONSTANT(QUADRANT_3), rest);
     } else if (BITS == 32) {
-        rest = size - n * SHORT_HALF_PI_1_double -
-               n * (SHORT_HALF_PI_2_double + SHORT_HALF_PI_3_double);
+        rest =
+            x - n * SHORT_HALF_PI_1_double - n * (SHORT_HALF_PI_2_double + SHORT_HALF_PI_3_double);
     } else {
-        rest = size - n * SHORT_HALF_PI_1_double - n * SHORT_HALF_PI_2_double;
+        rest = x - n * SHORT_HALF_PI_1_double - n * SHORT_HALF_PI_2_double;
         DoubleWord sum = fast_two_sum(rest, (T)(n * -SHORT_HALF_PI_3_double));
-        rest = sum.high + (sum.low - n * SHORT_HALF_PI_4_double);
-    }
-
-    T double_limit = __cleat_has_fma() ? 0x1p40f : SHORT_HALF_PI_LIMIT;
-    T limit = BITS == 32 ? 0x1p17f : double_limit;
-    if (RARELY(size > limit)) {
-        WITH_LANES(U, 2) bits = __reduce_large_angle(size);
-        return (Angle){bits.x, AS(T, bits.y)};
+        rest = sum.high - (n * SHORT_HALF_PI_4_double - sum.low);
     }
     return (Angle){AS(U, rounded), rest};
 }
@@ -77,10 +80,11 @@ HELPER Angle reduce_half_turns(T size)
                    multiply_add(rest, 2 * CONSTANT(HALF_PI_1), rest * (2 * CONSTANT(HALF_PI_2)))};
 }
 
+/* The polynomial is negative, so the cube of -0 must be +0 for the sum to be -0. */
 HELPER T small_sine(T x)
 {
     T square = x * x;
-    return multiply_add(x * square, sin_polynomial(square), x);
+    return multiply_add(multiply_add(x, square, (T)0), sin_polynomial(square), x);
 }
 
 HELPER T small_cosine(T x)
@@ -97,33 +101,53 @@ HELPER T sine(Angle angle)
 
 HELPER T cosine(Angle angle)
 {
-    return sine((Angle){angle.quadrant + 1, angle.rest});
+    T even = small_cosine(angle.rest), odd = small_sine(angle.rest);
+    return flip_sign((angle.quadrant & 1) != 0 ? odd : even,
+                     (angle.quadrant << (BITS - 2)) + SIGN_BIT / 2);
+}
+
+HELPER T tangent(Angle angle)
+{
+    T rise = small_sine(angle.rest), run = small_cosine(angle.rest);
+    bool is_odd = (angle.quadrant & 1) != 0;
+    return (is_odd ? -run : rise) / (is_odd ? rise : run);
+}
+
+/* sin(x + quarter_turns * pi / 2) */
+COLD T __large_sine(T x, int quarter_turns)
+{
+    Angle angle = reduce_large(FABS(x));
+    U quadrant = has_sign_bit(x) ? -angle.quadrant : angle.quadrant;
+    return sine((Angle){quadrant + quarter_turns, flip_sign(angle.rest, AS(U, x))});
+}
+
+COLD T __large_tangent(T x)
+{
+    return flip_sign(tangent(reduce_large(FABS(x))), AS(U, x));
 }
 
 BUILTIN T sin(T x)
 {
-    return flip_sign(sine(reduce(FABS(x))), AS(U, x));
+    T result = sine(reduce(x));
+    return RARELY(is_large(x)) ? __large_sine(x, 0) : result;
 }
 
 BUILTIN T cos(T x)
 {
-    return cosine(reduce(FABS(x)));
+    T result = cosine(reduce(x));
+    return RARELY(is_large(x)) ? __large_sine(x, 1) : result;
 }
 
 BUILTIN T sincos(T x, private T *cosine_of_x)
 {
-    Angle angle = reduce(FABS(x));
-    *cosine_of_x = cosine(angle);
-    return flip_sign(sine(angle), AS(U, x));
+    *cosine_of_x = cos(x);
+    return sin(x);
 }
 
 BUILTIN T tan(T x)
 {
-    Angle angle = reduce(FABS(x));
-    T rise = small_sine(angle.rest), run = small_cosine(angle.rest);
-    bool is_odd = (angle.quadrant & 1) != 0;
-    T quotient = (is_odd ? run : rise) / (is_odd ? rise : run);
-    return flip_sign(quotient, AS(U, x) ^ angle.quadrant << (BITS - 1));
+    T result = tangent(reduce(x));
+    return RARELY(is_large(x)) ? __large_tangent(x) : result;
 }
 
 /* Adding 0 turns -0 into +0, as the specification has these zeros. */
@@ -157,7 +181,7 @@ HELPER Angle reduce_roughly(float x)
     return (Angle){as_uint(rounded) << 31, within(rest, 1.75f)};
 }
 
-BUILTIN float native_sin(float x)
+UNEXPANDED float native_sin(float x)
 {
     Angle angle = reduce_roughly(x);
     float square = angle.rest * angle.rest;
@@ -165,7 +189,7 @@ BUILTIN float native_sin(float x)
                      angle.quadrant);
 }
 
-BUILTIN float native_cos(float x)
+UNEXPANDED float native_cos(float x)
 {
     Angle angle = reduce_roughly(x);
     float square = angle.rest * angle.rest;
@@ -185,6 +209,11 @@ BUILTIN float __relaxed_sin(float x)
 BUILTIN float __relaxed_cos(float x)
 {
     return native_cos(x);
+}
+
+BUILTIN float __relaxed_tan(float x)
+{
+    return native_tan(x);
 }
 
 BUILTIN float __relaxed_sincos(float x, private float *cosine_of_x)
