@@ -6,7 +6,7 @@ list(FILTER suites EXCLUDE REGEX "/fuzz$")
 if(CLEAT_PREBUILT)
     # What runs on the driver, without the command or the compiler's parts.
     list(FILTER suites INCLUDE REGEX
-        "^(support|samples|base|os|abi|compile_client|driver.*|language|random|compiler/vectorizer)$")
+        "^(support|samples|base|os|abi|compile_client|driver.*|language|random|compiler/vectorizer.*)$")
     if(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
         list(FILTER suites EXCLUDE REGEX "/gpu")
     endif()

@@ -98,23 +98,30 @@ bool gep_terms(LLVMValueRef gep, LLVMModuleRef module, GepTerms *terms)
     return true;
 }
 
+bool is_lanewise_intrinsic(LLVMValueRef call)
+{
+    const auto *source = unwrap<CallInst>(call);
+    return isTriviallyVectorizable(source->getIntrinsicID()) &&
+           VectorType::isValidElementType(source->getType()->getScalarType());
+}
+
 LLVMValueRef lanewise_intrinsic(LLVMValueRef call, unsigned width, unsigned *scalar_operands)
 {
     auto *source = unwrap<CallInst>(call);
     const Intrinsic::ID id = source->getIntrinsicID();
-    if (!isTriviallyVectorizable(id) || !VectorType::isValidElementType(source->getType()))
+    if (!is_lanewise_intrinsic(call))
         return nullptr;
 
     SmallVector<Type *> overloads;
     if (isVectorIntrinsicWithOverloadTypeAtArg(id, -1, nullptr))
-        overloads.push_back(FixedVectorType::get(source->getType(), width));
+        overloads.push_back(FixedVectorType::get(source->getType()->getScalarType(), width));
     *scalar_operands = 0;
     for (unsigned index = 0; index < source->arg_size(); index++) {
         Type *type = source->getArgOperand(index)->getType();
         if (isVectorIntrinsicWithScalarOpAtArg(id, index, nullptr))
             *scalar_operands |= 1U << index;
         else
-            type = FixedVectorType::get(type, width);
+            type = FixedVectorType::get(type->getScalarType(), width);
         if (isVectorIntrinsicWithOverloadTypeAtArg(id, static_cast<int>(index), nullptr))
             overloads.push_back(type);
     }

@@ -57,7 +57,9 @@ typedef struct GepTerms {
 /* False if there are too many terms, or the result is a vector. */
 bool gep_terms(LLVMValueRef gep, LLVMModuleRef module, GepTerms *terms);
 
-/* The intrinsic that does on `width` lanes what `call` does on one, or NULL. Bit N of
+bool is_lanewise_intrinsic(LLVMValueRef call);
+
+/* The intrinsic that does on `width` lanes what `call` does on each element, or NULL. Bit N of
  * `scalar_operands` is set if operand N stays a scalar. */
 LLVMValueRef lanewise_intrinsic(LLVMValueRef call, unsigned width, unsigned *scalar_operands);
 

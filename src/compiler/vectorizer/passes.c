@@ -27,11 +27,14 @@ const VectorizerPass vectorizer_passes[] = {
     {"hoist-checks", hoist_checks_from_loops, IF_CHOSEN | IF_CHECKED | IF_VECTOR, IR_TIDY},
 
     /* Towards vectors, until it is clear whether they pay. */
+    {"rejoin-components", rejoin_components, IF_CHOSEN | IF_OPTIMIZING, IR_SWEEP},
     {"screen", screen_kernel, IF_VECTOR, NULL},
-    {"split-components", split_components, IF_VECTOR, IR_TIDY},
-    {"optimize-vector", optimize_for_vectors, IF_VECTOR, NULL},
-    {"narrow-width", narrow_width, IF_CHOSEN | IF_VECTOR, NULL},
+    {"keep-whole", keep_vectors_whole, IF_CHOSEN | IF_OPTIMIZING, NULL},
+    {"split-components", split_components, IF_SPLIT, IR_TIDY},
+    {"optimize-vector", optimize_for_vectors, IF_SPLIT, NULL},
+    {"narrow-width", narrow_width, IF_CHOSEN | IF_SPLIT, NULL},
     {"place-vector-memory", place_memory, IF_VECTOR, NULL},
+    {"move-words", move_words, IF_CHOSEN | IF_WHOLE, NULL},
     {"choose-axis", choose_axis, IF_CHOSEN | IF_VECTOR, NULL},
     {"scalar-cost", estimate_scalar_cost, IF_UNDECIDED, NULL},
     {"narrow-addresses", narrow_addresses, IF_CHOSEN | IF_VECTOR, IR_SWEEP},

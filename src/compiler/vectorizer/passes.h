@@ -12,6 +12,8 @@ typedef enum PassCondition {
     IF_VECTOR = 1 << 3,     /* nothing has ruled vectors out yet */
     IF_UNDECIDED = 1 << 4,  /* and the cost model has the last word */
     IF_SCALAR = 1 << 5,
+    IF_SPLIT = 1 << 6, /* as IF_VECTOR, with the kernel's own vectors in components */
+    IF_WHOLE = 1 << 7, /* or whole */
 } PassCondition;
 
 typedef struct VectorizerPass {

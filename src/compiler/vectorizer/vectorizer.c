@@ -54,6 +54,8 @@ static unsigned conditions_met(const Planner *planner, const char *pass)
 {
     const PlanRequest *request = planner->request;
     unsigned met = planner->why_scalar == NULL ? IF_VECTOR : IF_SCALAR;
+    if (planner->why_scalar == NULL)
+        met |= planner->plan.layout.whole_vectors ? IF_WHOLE : IF_SPLIT;
     if (request->passes[0] == '\0' || lists(request->passes, pass))
         met |= IF_CHOSEN;
     if (request->optimize && !planner->plan.for_debugging)

@@ -1,9 +1,10 @@
-foreach(program layouts rewrites)
+foreach(program fused layouts rewrites)
     cleat_test_program(${program} LIBRARIES test_support cleat_os)
     foreach(isa sse4.2 avx2 avx512)
         cleat_test(${program}-${isa} COMMAND vectorizer_${program} ENVIRONMENT CLEAT_CPU_ISA=${isa})
     endforeach()
 endforeach()
+target_compile_definitions(vectorizer_fused PRIVATE KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/passes")
 cleat_test(rewrites-width-1 COMMAND vectorizer_rewrites ENVIRONMENT CLEAT_CPU_WIDTH=1)
 
 if(NOT CLEAT_PREBUILT)

@@ -22,5 +22,5 @@ Shapes *analyze_packing(const Planner *planner, LLVMValueRef function, unsigned 
         spreads[ITEM_LOCAL_ID + layout->axes[order]].aligned = spread.per_lane != 0;
     }
     return shapes_analyze(function, (Packing){layout->width, interleave, spreads, ITEM_ARGUMENTS,
-                                              planner->small_buffers});
+                                              planner->small_buffers, layout->whole_vectors, 1});
 }

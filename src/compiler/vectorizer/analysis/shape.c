@@ -132,6 +132,9 @@ static bool update_shape(Shapes *shapes, LLVMValueRef instruction, const NodeSch
     Shape *old = map_get(&shapes->shapes_by_value, instruction);
     Shape shape = merge(*old, instruction_shape(shapes, instruction, scheduled));
     shape.per_packet &= shapes->packing.interleave > 1;
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    shape.whole = shapes->packing.whole_vectors && shape.kind == SHAPE_VARYING && is_vector(type) &&
+                  !is_pointer(ir_scalar_type(type));
     bool changed = shape.kind != old->kind || shape.per_packet != old->per_packet;
     *old = shape;
     return changed;
@@ -169,6 +172,7 @@ Shapes *shapes_analyze(LLVMValueRef function, Packing packing)
         allocate(LLVMCountParams(function) + packing.parameter_count, sizeof *spreads);
     memcpy(spreads, packing.parameters, packing.parameter_count * sizeof *spreads);
     packing.parameters = spreads;
+    packing.join += packing.join == 0;
     shapes->packing = packing;
     shapes->graph = graph_build(function);
     shapes->schedule = schedule_start(&shapes->graph);

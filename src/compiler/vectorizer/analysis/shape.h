@@ -21,6 +21,7 @@ typedef struct Shape {
     ShapeKind kind;
     bool per_packet; /* it may differ between packets */
     int64_t stride;
+    bool whole; /* a varying vector whose components stay together, lane after lane */
 } Shape;
 
 /* How a parameter grows from one lane to the next, and from one packet to the next. */
@@ -36,6 +37,8 @@ typedef struct Packing {
     Spread *parameters; /* any after these are uniform */
     unsigned parameter_count;
     bool small_buffers; /* no global or constant object is larger than VARIANT_SMALL_LIMIT */
+    bool whole_vectors; /* rather than a vector of lanes for each of their components */
+    unsigned join;      /* how many of the interleaved packets may share a register */
 } Packing;
 
 typedef struct Shapes {

@@ -68,12 +68,13 @@ static LLVMValueRef parameter(const Copier *copier, ItemParameter which)
     return LLVMGetParam(copier->region->scalar, which);
 }
 
-/* A lane's vector is kept as [element][lane], the form that it has in a packet's registers. */
+/* A lane's vector is kept in the form that it has in a packet's registers. */
 static unsigned piece_count(const Copier *copier, LLVMValueRef value)
 {
     LLVMTypeRef type = LLVMTypeOf(value);
     bool apart =
         is_vector(type) && copier->carried->shapes->packing.width > 1 &&
+        !copier->carried->shapes->packing.whole_vectors &&
         kept_of(copier->carried, value)->keeping == KEEP_FOR_LANE &&
         LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(module_of(value)), ir_scalar_type(type)) ==
             8 * size_in_memory(module_of(value), ir_scalar_type(type));

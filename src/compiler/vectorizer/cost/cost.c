@@ -5,6 +5,7 @@
 
 #include "compiler/passes/cooperation/lockstep.h"
 #include "compiler/sanitizer/check_calls.h"
+#include "compiler/vectorizer/analysis/fusion.h"
 #include "compiler/vectorizer/analysis/walk.h"
 #include "compiler/vectorizer/cost/scattered.h"
 
@@ -68,8 +69,18 @@ static double at_least_one(double number)
 
 double registers_of(const Shapes *shapes, LLVMValueRef instruction, const VectorUnit *unit)
 {
-    return at_least_one(bits_of(shapes->module, instruction) * shapes->packing.width /
-                        unit->register_bits);
+    LLVMTypeRef type =
+        ir_opcode(instruction) == LLVMStore ? accessed_type(instruction) : LLVMTypeOf(instruction);
+    bool is_split = shapes->packing.width > 1 && !shapes->packing.whole_vectors;
+    double pieces = is_split ? at_least_one(part_count(type)) : 1;
+    return pieces * at_least_one(bits_of(shapes->module, instruction) / pieces *
+                                 shapes->packing.width / unit->register_bits);
+}
+
+static double registers_alone(const Shapes *shapes, LLVMValueRef instruction,
+                              const VectorUnit *unit)
+{
+    return at_least_one(bits_of(shapes->module, instruction) / unit->register_bits);
 }
 
 bool is_free(LLVMValueRef instruction)
@@ -97,7 +108,7 @@ static double transposition_cost(const Shapes *shapes, LLVMValueRef access)
 {
     LLVMTypeRef type = accessed_type(access);
     unsigned parts = member_count(type);
-    if (parts < 2)
+    if (parts < 2 || shapes->packing.whole_vectors)
         return 0;
     double each = size_in_memory(shapes->module, ir_scalar_type(type)) < 4 && parts > 4 ? 2 : 1;
     return each * parts * (31 - __builtin_clz(parts));
@@ -113,13 +124,27 @@ static bool address_advances(const Graph *graph, LLVMValueRef access)
                                graph_node_of(graph, LLVMGetInstructionParent(address)));
 }
 
+/* As whole_access.c moves vectors that are more than a word. */
+static Cost whole_access_cost(const Shapes *shapes, LLVMValueRef access, const VectorUnit *unit)
+{
+    MemoryAccess moved = access_of(shapes, access);
+    double alone = registers_alone(shapes, access, unit);
+    if (!moves_as_run(shapes, &moved))
+        return (Cost){alone, (alone + 1.5) * shapes->packing.width};
+    bool has_shuffle =
+        shape_of(shapes, moved.pointer).stride != (int64_t)moved.count * moved.element_bytes;
+    return (Cost){alone, registers_of(shapes, access, unit) * (has_shuffle ? 3 : 1)};
+}
+
 static Cost access_cost(const Shapes *shapes, LLVMValueRef access, const VectorUnit *unit)
 {
     Shape pointer = shape_of(shapes, address_of(access));
     double bytes = bits_of(shapes->module, access) / 8;
+    if (shapes->packing.whole_vectors && bytes > 8 && pointer.kind != SHAPE_UNIFORM)
+        return whole_access_cost(shapes, access, unit);
     double spread = at_least_one((double)llabs(pointer.stride) / bytes);
     double dense = registers_of(shapes, access, unit) * spread;
-    if (spread > 1 || is_vector(accessed_type(access)))
+    if (spread > 1 || transposition_cost(shapes, access) > 0)
         dense += dense * at_least_one(transposition_cost(shapes, access) / dense);
     /* Where neighbouring work-items read neighbouring memory in a loop, one work-item alone takes
      * long strides, and uses little of each cache line. */
@@ -140,17 +165,34 @@ static Cost access_cost(const Shapes *shapes, LLVMValueRef access, const VectorU
     }
 }
 
+/* Between components, which are only other registers once they are split. */
+static Cost move_cost(const Shapes *shapes, LLVMValueRef move, const VectorUnit *unit)
+{
+    double scalar = ir_opcode(move) == LLVMShuffleVector;
+    if (!shape_has_vector(shape_of(shapes, move)))
+        return (Cost){scalar, shapes->packing.whole_vectors ? 0 : scalar};
+    if (!shapes->packing.whole_vectors)
+        return (Cost){scalar, 0};
+    LLVMValueRef source = LLVMIsAInstruction(LLVMGetOperand(move, 0));
+    double from = source != NULL ? registers_of(shapes, source, unit) : 0;
+    double to = registers_of(shapes, move, unit);
+    return (Cost){1, ir_opcode(move) == LLVMExtractElement ? at_least_one(from - 1) : to};
+}
+
 /* The vector cost here is that of the whole packet. */
 static Cost instruction_cost(const Shapes *shapes, LLVMValueRef instruction, const VectorUnit *unit)
 {
     LLVMOpcode opcode = ir_opcode(instruction);
     if (opcode == LLVMLoad || opcode == LLVMStore)
         return access_cost(shapes, instruction, unit);
+    if (opcode == LLVMShuffleVector || opcode == LLVMExtractElement || opcode == LLVMInsertElement)
+        return move_cost(shapes, instruction, unit);
     double scalar = scalar_cost(instruction, unit);
     if (scalar == 0 || !shape_has_vector(shape_of(shapes, instruction)))
         return (Cost){scalar, scalar};
     if (is_pure(instruction) || is_division(instruction))
-        return (Cost){scalar, scalar * registers_of(shapes, instruction, unit)};
+        return (Cost){scalar * registers_alone(shapes, instruction, unit),
+                      scalar * registers_of(shapes, instruction, unit)};
     if (is_call_to(instruction, PRIMITIVE_BARRIER) && sync_rank(instruction) != 0)
         return (Cost){unit->costs.sync_point, 2 * unit->costs.sync_point};
     if (address_of(instruction) != NULL)
@@ -167,6 +209,20 @@ static bool is_hoisted(const Shapes *shapes, LLVMValueRef instruction)
     LLVMValueRef address = address_of(instruction);
     return shape_of(shapes, instruction).kind == SHAPE_UNIFORM &&
            (address != NULL ? space_of(address) == IR_PRIVATE : is_pure(instruction));
+}
+
+/* What goes round a loop and finds no register is loaded and stored each time. */
+static Cost spill_cost(const Shapes *shapes, LLVMBasicBlockRef header, const VectorUnit *unit)
+{
+    Cost excess = {2.0 - unit->register_count, 2.0 - unit->register_count};
+    FOR_PHIS (phi, header) {
+        if (shape_has_vector(shape_of(shapes, phi))) {
+            excess.scalar += registers_alone(shapes, phi, unit);
+            excess.vector += registers_of(shapes, phi, unit);
+        }
+    }
+    return (Cost){excess.scalar > 0 ? 2 * excess.scalar : 0,
+                  excess.vector > 0 ? 2 * excess.vector : 0};
 }
 
 static Cost node_cost(const Shapes *shapes, int node, const VectorUnit *unit)
@@ -188,6 +244,11 @@ static Cost node_cost(const Shapes *shapes, int node, const VectorUnit *unit)
                            ? unit->costs.grouped_walk * shapes->packing.width
                            : one.vector;
     }
+    if (graph_is_header(&shapes->graph, node)) {
+        Cost spills = spill_cost(shapes, source->block, unit);
+        cost.scalar += spills.scalar;
+        cost.vector += spills.vector;
+    }
     if (is_streaming_loop(shapes, node))
         cost.scalar *= unit->costs.streaming_share;
     /* Alone, a work-item skips the arms and iterations that only other lanes need. */
@@ -206,6 +267,7 @@ Cost estimate_cost(const Shapes *shapes, const VectorUnit *unit)
         total.scalar += cost.scalar * weight_of(&shapes->graph, node);
         total.vector += cost.vector * weight_of(&shapes->graph, node);
     }
+    total.scalar += chasing_cycles(shapes, unit);
     return total;
 }
 

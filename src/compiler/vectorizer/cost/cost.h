@@ -39,16 +39,26 @@ double registers_of(const Shapes *shapes, LLVMValueRef instruction, const Vector
 bool is_free(LLVMValueRef instruction);
 bool is_lengthy(LLVMValueRef instruction);
 
+/* ---- join.c ---- */
+
+/* How many packets, up to `most`, had best share their registers. `shapes` must be those for
+ * several packets. */
+unsigned estimate_join(const Shapes *shapes, const VectorUnit *unit, unsigned most);
+
 /* ---- interleave.c ---- */
 
 /* Interleaved packets hide the latency of chains of dependent operations, and share loads that do
  * not depend on the packet. `shapes` must be those for several packets. Returns 1 if more would not
  * help. */
 typedef struct InterleaveGain {
-    unsigned interleave;
+    unsigned interleave; /* of sets of joined packets */
+    unsigned most;       /* that might be worth a try */
     double shared_loads; /* vector loads that the packets have in common */
 } InterleaveGain;
 
 InterleaveGain estimate_interleave(const Shapes *shapes, const VectorUnit *unit);
+
+/* How long a work-item alone waits in loops whose loads each need the last one's result. */
+double chasing_cycles(const Shapes *shapes, const VectorUnit *unit);
 
 #endif

@@ -75,6 +75,7 @@ bool weigh_vectors(Planner *planner)
     LLVMDeleteFunction(pays ? planner->scalar_item : planner->item);
     if (!pays) {
         planner->item = planner->scalar_item;
+        planner->is_cheaper_singly = true;
         planner->why_scalar = cost < planner->scalar_cost
                                   ? "the strategy asks for one work-item at a time"
                                   : "one work-item at a time costs less";

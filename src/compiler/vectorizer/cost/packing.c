@@ -45,26 +45,78 @@ static unsigned interleave_that_fits(const Layout *layout, unsigned interleave,
     return interleave;
 }
 
+typedef struct Interleaving {
+    PacketPlacement placement;
+    unsigned join;
+    unsigned packets;
+    unsigned most;
+    double shared_loads;
+} Interleaving;
+
+static Interleaving try_placement(Planner *planner, LLVMValueRef function,
+                                  PacketPlacement placement)
+{
+    const Layout *layout = &planner->plan.layout;
+    const VectorUnit *unit = planner->request->unit;
+    unsigned room = interleave_that_fits(layout, MAX_PACKETS, placement);
+    if (room == 1)
+        return (Interleaving){placement, 1, 1, 1, 0};
+    Shapes *shapes = analyze_packing(planner, function, MAX_INTERLEAVE, placement);
+    unsigned join = 1;
+    if (shapes->count <= unit->thresholds.interleaved_region)
+        join = estimate_join(shapes, unit, room < MAX_INTERLEAVE ? room : MAX_INTERLEAVE);
+    shapes->packing.join = join;
+    /* Of a work-item with vectors of its own, only those count. */
+    shapes->packing.whole_vectors |= planner->keeps_own_vectors;
+    InterleaveGain gain = estimate_interleave(shapes, unit);
+    shapes_free(shapes);
+    return (Interleaving){.placement = placement,
+                          .join = join,
+                          .packets =
+                              interleave_that_fits(layout, join * gain.interleave, placement),
+                          .most = interleave_that_fits(layout, join * gain.most, placement),
+                          .shared_loads = gain.shared_loads};
+}
+
+/* Neighbours in two dimensions take more alike paths than a long line does. */
+static bool is_better_across(Interleaving across, Interleaving along)
+{
+    if (across.packets != along.packets)
+        return across.packets > along.packets;
+    if (across.packets == 1)
+        return across.most > along.most;
+    return across.shared_loads >= along.shared_loads &&
+           (across.join == 1 || across.shared_loads > along.shared_loads);
+}
+
+static bool has_loop(LLVMValueRef function)
+{
+    Graph graph = graph_build(function);
+    bool found = false;
+    for (int node = 0; node < graph.count; node++)
+        found |= graph.nodes[node].depth > 0;
+    graph_free(&graph);
+    return found;
+}
+
 void choose_interleave(Planner *planner, Region *region, LLVMValueRef function)
 {
     const Layout *layout = &planner->plan.layout;
-    unsigned placements =
-        layout->arrangement != ARRANGE_FLAT || uses_id(function, layout->axes[1]) ? 2 : 1;
-    double most_shared = 0;
-    for (unsigned placement = 0; placement < placements; placement++) {
-        if (interleave_that_fits(layout, MAX_INTERLEAVE, placement) == 1)
-            continue;
-        Shapes *shapes = analyze_packing(planner, function, MAX_INTERLEAVE, placement);
-        InterleaveGain gain = estimate_interleave(shapes, planner->request->unit);
-        shapes_free(shapes);
-        unsigned interleave = interleave_that_fits(layout, gain.interleave, placement);
-        /* Neighbours in two dimensions take more alike paths than a long line does. */
-        if (interleave > region->interleave ||
-            (interleave > 1 && interleave == region->interleave &&
-             gain.shared_loads >= most_shared)) {
-            region->interleave = interleave;
-            region->interleave_axis = placement;
-            most_shared = gain.shared_loads;
-        }
+    Interleaving best = try_placement(planner, function, PACKETS_ALONG_LANES);
+    if (layout->arrangement != ARRANGE_FLAT || uses_id(function, layout->axes[1])) {
+        Interleaving across = try_placement(planner, function, PACKETS_ACROSS_LANES);
+        best = is_better_across(across, best) ? across : best;
     }
+
+    /* How much of a wait a core fills by itself differs from one to the next. */
+    Strategy *strategy = &planner->plan.strategy;
+    double doubt = has_loop(function) ? 0.6 : 0.3;
+    unsigned more = best.packets * (layout->width == 1 && best.packets == 1 ? 4 : 2);
+    if (best.packets < best.most && choose(strategy, CHOICE_MORE_PACKETS, false, doubt))
+        best.packets = more < best.most ? more : best.most;
+    else if (best.packets > 1 && choose(strategy, CHOICE_FEWER_PACKETS, false, 0.8 * doubt))
+        best.packets /= 2;
+    region->interleave = best.packets;
+    region->join = best.join < best.packets ? best.join : best.packets;
+    region->interleave_axis = best.packets > 1 ? best.placement : PACKETS_ALONG_LANES;
 }

@@ -166,6 +166,8 @@ void report_plan(const Plan *plan, LLVMValueRef kernel, const char *why_scalar, 
         text_format(report, "  not vectorized: %s\n", why_scalar);
     if (why_scalar == NULL && plan->layout.axes[0] != 0)
         text_format(report, "  packets lie along dimension %u\n", plan->layout.axes[0]);
+    if (plan->layout.whole_vectors)
+        text_add(report, "  its own vectors stay whole\n");
     for (size_t number = 0; number < plan->regions.count; number++) {
         const Region *region = &plan->regions.items[number];
         if (region->scalar != NULL && why_scalar == NULL)
@@ -175,6 +177,9 @@ void report_plan(const Plan *plan, LLVMValueRef kernel, const char *why_scalar, 
             text_format(report, "  region %zu interleaves %u %s along dimension %u\n", number,
                         region->interleave, why_scalar == NULL ? "packets" : "work-items",
                         plan->layout.axes[region->interleave_axis]);
+        if (region->join > 1)
+            text_format(report, "  region %zu joins %u packets in a register\n", number,
+                        region->join);
     }
     add_distinct_lines(details, report);
 }

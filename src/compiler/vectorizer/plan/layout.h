@@ -26,6 +26,7 @@ typedef struct Layout {
     Arrangement arrangement;
     unsigned axes[3]; /* lanes lie along the first */
     unsigned width;
+    bool whole_vectors; /* the kernel's own are not split into their components */
     bool barriers;
     bool in_lockstep; /* its packets are sub-groups or whole groups, and so must be vectors */
     bool asks_if_private;

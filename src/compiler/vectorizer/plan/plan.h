@@ -14,6 +14,7 @@ typedef struct Region {
     LLVMValueRef full;    /* `interleave` full packets; may be NULL */
     LLVMValueRef partial; /* one packet, with the number of lanes; NULL if it is not needed */
     unsigned interleave;
+    unsigned join;            /* how many of those may share a register */
     unsigned interleave_axis; /* packets follow each other along Layout.axes[interleave_axis] */
     bool may_decline; /* `full` may signal that it did nothing, and single packets must run */
     bool may_stop;    /* a signal says that the packets further along have nothing to do */

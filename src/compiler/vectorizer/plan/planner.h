@@ -33,6 +33,7 @@ typedef struct Planner {
     bool small_buffers;
     bool meets_as_fibers;   /* the driver keeps its barriers, and it stays one region */
     bool keeps_own_vectors; /* it is not vectorized, but work-items may be interleaved */
+    bool is_cheaper_singly; /* likewise */
     const char *why_scalar; /* NULL while it may be vectorized */
     Text details;           /* lines for the report */
 } Planner;

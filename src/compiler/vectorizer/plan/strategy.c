@@ -4,11 +4,16 @@
 /* Estimates are seldom wrong by more than a factor of four. */
 static const double LEAST_DOUBT = 0.25;
 
+bool is_reversed(const Strategy *strategy, Choice choice)
+{
+    return (strategy->reversed >> choice & 1) != 0;
+}
+
 bool choose(Strategy *strategy, Choice choice, bool guess, double doubt)
 {
     if (doubt > strategy->doubts[choice])
         strategy->doubts[choice] = doubt;
-    return guess != (doubt > 0 && (strategy->reversed >> choice & 1) != 0);
+    return guess != (doubt > 0 && is_reversed(strategy, choice));
 }
 
 double doubt_between(double first, double second)

@@ -28,6 +28,8 @@ typedef struct Strategy {
  * and always stands, to 1, where it is a toss-up. */
 bool choose(Strategy *strategy, Choice choice, bool guess, double doubt);
 
+bool is_reversed(const Strategy *strategy, Choice choice);
+
 /* The doubt in a choice between two estimates of cost. */
 double doubt_between(double first, double second);
 

@@ -6,7 +6,8 @@
 
 #include "compiler/vectorizer/plan/memory_unit.h"
 
-enum { MAX_WIDTH = 16, MAX_INTERLEAVE = 4 };
+/* Packets that share a register count as one towards MAX_INTERLEAVE. */
+enum { MAX_WIDTH = 16, MAX_INTERLEAVE = 4, MAX_PACKETS = 8 };
 
 /* In simple instructions, unless they say otherwise. */
 typedef struct VectorCosts {
@@ -34,6 +35,7 @@ typedef struct VectorLatencies {
     double issue_width; /* vector operations in each */
     double arithmetic;  /* on reals, and products of integers */
     double lengthy;
+    double load;
     double forwarding; /* from a vector's store to its load */
     double window; /* beyond this, a core cannot overlap one pass through a loop with the next */
 } VectorLatencies;

@@ -75,13 +75,17 @@ static bool inline_calls(LLVMValueRef function, bool (*wanted)(LLVMValueRef call
     return any;
 }
 
-bool split_components(Planner *planner)
+static bool split_all(LLVMValueRef item)
 {
-    LLVMValueRef item = planner->item;
     bool any = false;
     while (inline_calls(item, was_kept))
         any |= inline_calls(item, wants_inlining);
     return any;
+}
+
+bool split_components(Planner *planner)
+{
+    return split_all(planner->item);
 }
 
 /* void lane(result *, operand *...), for one component. */
@@ -114,14 +118,27 @@ static int64_t step_between_components(LLVMValueRef call, LLVMValueRef value)
     return is_vector(type) ? (int64_t)size_in_memory(module_of(call), ir_scalar_type(type)) : 0;
 }
 
+/* True if widening it needs no masks, gathers or calls, so that the result can be widened again. */
+static bool is_straight(LLVMValueRef lane)
+{
+    FOR_INSTRUCTIONS (instruction, LLVMGetEntryBasicBlock(lane)) {
+        LLVMValueRef address = address_of(instruction);
+        if (address != NULL
+                ? LLVMIsAArgument(address) == NULL
+                : ir_opcode(instruction) == LLVMCall && !is_lanewise_intrinsic(instruction))
+            return false;
+    }
+    return LLVMCountBasicBlocks(lane) == 1;
+}
+
 /* NULL if the function keeps something on the stack. */
-static LLVMValueRef make_wide_function(LLVMValueRef call, const VectorUnit *unit,
-                                       LLVMTargetMachineRef machine)
+static LLVMValueRef make_wide_function(LLVMValueRef call, const PlanRequest *request,
+                                       bool only_straight)
 {
     LLVMValueRef lane = make_lane_function(component_function(ir_callee(call)));
-    ir_simplify(lane, IR_TIDY, machine);
+    ir_simplify(lane, IR_TIDY, request->machine);
     LLVMValueRef wide = NULL;
-    if (stack_bytes(lane) == 0) {
+    if (stack_bytes(lane) == 0 && (!only_straight || is_straight(lane))) {
         Spread spreads[MOST_OPERANDS + 1] = {{.per_lane = step_between_components(call, call)}};
         for (unsigned index = 0; index < operand_count(call); index++)
             spreads[index + 1].per_lane =
@@ -130,7 +147,7 @@ static LLVMValueRef make_wide_function(LLVMValueRef call, const VectorUnit *unit
                                                         .interleave = 1,
                                                         .parameters = spreads,
                                                         .parameter_count = COUNT_OF(spreads)});
-        wide = widen_function(shapes, unit, false);
+        wide = widen_function(shapes, request->unit, false);
         shapes_free(shapes);
     }
     LLVMDeleteFunction(lane);
@@ -154,22 +171,32 @@ static void call_instead(LLVMValueRef call, LLVMValueRef wide)
     inline_call(new_call);
 }
 
-bool widen_components(Planner *planner)
+static bool widen_all(const PlanRequest *request, LLVMValueRef item, bool only_straight)
 {
-    IrValues calls = calls_in(planner->item, was_kept);
+    IrValues calls = calls_in(item, was_kept);
     Map made = {0};
     FOR_EACH (call, &calls) {
         LLVMValueRef wide = map_get(&made, ir_callee(*call));
         if (wide == NULL)
-            wide = make_wide_function(*call, planner->request->unit, planner->request->machine);
-        if (wide != NULL) {
-            map_set(&made, ir_callee(*call), wide);
+            wide = make_wide_function(*call, request, only_straight);
+        /* The callee stands for itself where it cannot be widened. */
+        map_set(&made, ir_callee(*call), wide != NULL ? wide : ir_callee(*call));
+        if (wide != NULL && wide != ir_callee(*call))
             call_instead(*call, wide);
-        }
     }
     bool any = calls.count > 0;
     map_free(&made);
     array_free(&calls);
-    split_components(planner);
+    split_all(item);
     return any;
+}
+
+bool widen_components(Planner *planner)
+{
+    return widen_all(planner->request, planner->item, false);
+}
+
+bool widen_straight_components(const PlanRequest *request, LLVMValueRef item)
+{
+    return widen_all(request, item, true);
 }

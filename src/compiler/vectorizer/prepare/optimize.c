@@ -3,7 +3,10 @@
 #include "compiler/ir/graph.h"
 #include "compiler/ir/query.h"
 #include "compiler/ir/simplify.h"
+#include "compiler/passes/unroll_pragmas.h"
 #include "compiler/vectorizer/prepare/prepare.h"
+
+enum { DEEPEST_NEST = 3 };
 
 /* Each copy of a barrier is one more region, with loops and saved values of its own. */
 static bool mark_loops_over_arrays(LLVMValueRef function)
@@ -16,9 +19,27 @@ static bool mark_loops_over_arrays(LLVMValueRef function)
 static void optimize_loops(LLVMValueRef item, LLVMTargetMachineRef machine)
 {
     share_constant_arrays(item);
+    ask_for_whole_unrolling(item);
     ir_run_function_passes(item, IR_LOOPS, machine);
+    /* The copies of an inner loop may have lengths that the loop itself lacked. */
+    size_t before = 0;
+    for (int round = 0; round < DEEPEST_NEST; round++) {
+        size_t marked = ask_for_whole_unrolling(item);
+        if (marked == 0 || marked == before)
+            break;
+        before = marked;
+        ir_run_function_passes(item, IR_COMBINE ",simplifycfg," IR_UNROLL("") ",simplifycfg,sroa,early-cse<memssa>", machine);
+    }
     if (stack_bytes(item) > 0 && mark_loops_over_arrays(item))
         ir_run_function_passes(item, IR_UNROLL("") ",simplifycfg," IR_COMBINE ",sroa", machine);
+}
+
+static void join_accesses(LLVMValueRef item, LLVMTargetMachineRef machine)
+{
+    ir_simplify(item, IR_COMBINE ",simplifycfg,load-store-vectorizer,infer-alignment,adce",
+                machine);
+    /* LLVM joins accesses across gaps by masking them. Without a machine, this takes them apart. */
+    ir_run_function_passes(item, "scalarize-masked-mem-intrin", NULL);
 }
 
 bool optimize_for_vectors(Planner *planner)
@@ -28,10 +49,7 @@ bool optimize_for_vectors(Planner *planner)
     ir_run_function_passes(item, "scalarizer," IR_COMBINE ",simplifycfg", machine);
     expand_copies(item);
     optimize_loops(item, machine);
-    ir_simplify(item, IR_COMBINE ",simplifycfg,load-store-vectorizer,infer-alignment,adce",
-                machine);
-    /* LLVM joins accesses across gaps by masking them. Without a machine, this takes them apart. */
-    ir_run_function_passes(item, "scalarize-masked-mem-intrin", NULL);
+    join_accesses(item, machine);
     return true;
 }
 
@@ -42,4 +60,28 @@ bool optimize_for_scalars(Planner *planner)
     optimize_loops(planner->item, machine);
     ir_simplify(planner->item, IR_COMBINE ",simplifycfg,adce", machine);
     return true;
+}
+
+/* Joined, short neighbouring vectors would no longer move as words. */
+static bool has_short_vectors(LLVMValueRef item)
+{
+    FOR_BLOCKS (block, item)
+        FOR_INSTRUCTIONS (load, block)
+            if (ir_opcode(load) == LLVMLoad && is_vector(LLVMTypeOf(load)) &&
+                size_in_memory(module_of(load), LLVMTypeOf(load)) < 16)
+                return true;
+    return false;
+}
+
+void optimize_whole_vectors(const PlanRequest *request, LLVMValueRef item)
+{
+    if (widen_straight_components(request, item))
+        ir_run_function_passes(item, IR_TIDY, request->machine);
+    ir_run_function_passes(item, IR_COMBINE ",simplifycfg", request->machine);
+    expand_copies(item);
+    optimize_loops(item, request->machine);
+    if (has_short_vectors(item))
+        ir_simplify(item, IR_COMBINE ",simplifycfg,adce", request->machine);
+    else
+        join_accesses(item, request->machine);
 }

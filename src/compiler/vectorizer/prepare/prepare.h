@@ -52,6 +52,14 @@ PlannerPass split_components;
 /* Inlines one copy, with the components as its lanes. */
 PlannerPass widen_components;
 
+/* The first of those for functions with branches or tables, and the second for the others. */
+bool widen_straight_components(const PlanRequest *request, LLVMValueRef item);
+
+/* ---- rejoin.c and words.c ---- */
+
+PlannerPass rejoin_components;
+PlannerPass move_words;
+
 /* ---- component_tests.c ---- */
 
 PlannerPass join_component_tests;
@@ -61,6 +69,9 @@ PlannerPass join_component_tests;
 /* The first also splits the kernel's own vectors. */
 PlannerPass optimize_for_vectors;
 PlannerPass optimize_for_scalars;
+
+/* For a copy of the item function, whose vectors packets may keep whole. */
+void optimize_whole_vectors(const PlanRequest *request, LLVMValueRef item);
 
 /* ---- arrays.c ---- */
 

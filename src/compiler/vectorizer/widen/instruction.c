@@ -3,7 +3,8 @@
 #include <stdio.h>
 
 #include "compiler/bridge/analysis.h"
-#include "compiler/vectorizer/widen/widener.h"
+#include "compiler/vectorizer/analysis/fusion.h"
+#include "compiler/vectorizer/widen/fused.h"
 
 static bool operands_are_uniform(const Widener *widener, LLVMValueRef instruction)
 {
@@ -11,6 +12,14 @@ static bool operands_are_uniform(const Widener *widener, LLVMValueRef instructio
         if (shape_of(widener->shapes, LLVMGetOperand(instruction, index)).kind != SHAPE_UNIFORM)
             return false;
     return true;
+}
+
+/* True if one scalar serves all of the widener's lanes, whichever packets those are in. */
+static bool is_one_scalar(const Widener *widener, LLVMValueRef value)
+{
+    Shape shape = shape_of(widener->shapes, value);
+    return shape.kind == SHAPE_UNIFORM && !is_vector(LLVMTypeOf(value)) &&
+           (widener->joined <= 1 || !shape.per_packet);
 }
 
 static void copy_scalar(Widener *widener, LLVMValueRef instruction)
@@ -52,8 +61,7 @@ static LLVMValueRef divide(const Widener *widener, LLVMValueRef division, LLVMVa
     LLVMOpcode convert = is_signed ? LLVMSIToFP : LLVMUIToFP;
     LLVMValueRef ratio = LLVMBuildCast(builder, convert, dividend, real, "");
     LLVMValueRef source = LLVMGetOperand(division, 1);
-    if (bits > 16 && shape_of(widener->shapes, source).kind == SHAPE_UNIFORM &&
-        !is_vector(LLVMTypeOf(source))) {
+    if (bits > 16 && is_one_scalar(widener, source)) {
         /* A little more than the reciprocal, so that an exact quotient is not rounded down. */
         LLVMTypeRef one = LLVMGetElementType(real);
         LLVMValueRef inverse =
@@ -74,8 +82,7 @@ static LLVMValueRef divide(const Widener *widener, LLVMValueRef division, LLVMVa
 static LLVMValueRef select_part(const Widener *widener, LLVMValueRef select, unsigned part)
 {
     LLVMValueRef condition = LLVMGetOperand(select, 0);
-    bool scalar = shape_of(widener->shapes, condition).kind == SHAPE_UNIFORM &&
-                  !is_vector(LLVMTypeOf(condition));
+    bool scalar = is_one_scalar(widener, condition);
     LLVMValueRef chooser =
         scalar ? base_of(widener, condition) : operand_vector(widener, select, 0, part);
     LLVMValueRef yes = operand_vector(widener, select, 1, part);
@@ -102,28 +109,33 @@ static LLVMValueRef address_part(const Widener *widener, LLVMValueRef gep)
     return result;
 }
 
-static LLVMValueRef call_part(const Widener *widener, LLVMValueRef call, LLVMTypeRef type)
+/* Processors have it for four lanes and more. */
+static LLVMValueRef reciprocal_root(const Widener *widener, LLVMValueRef squares)
 {
+    unsigned lanes = widener->width < 4 ? 4 : widener->width;
+    char name[32];
+    snprintf(name, sizeof name, "%s.%u", PRIMITIVE_RSQRT, lanes);
+    squares = pick_elements(widener, squares, 0, 1, lanes);
+    LLVMValueRef roots = build_primitive(widener->builder, name, LLVMTypeOf(squares), &squares, 1);
+    return pick_elements(widener, roots, 0, 1, widener->width);
+}
+
+static LLVMValueRef call_part(const Widener *widener, LLVMValueRef call, unsigned part)
+{
+    if (is_call_to(call, PRIMITIVE_RSQRT))
+        return reciprocal_root(widener, operand_vector(widener, call, 0, part));
     unsigned scalars = 0;
-    LLVMValueRef function;
-    if (is_call_to(call, PRIMITIVE_RSQRT)) {
-        char name[32];
-        snprintf(name, sizeof name, "%s.%u", PRIMITIVE_RSQRT, widener->width);
-        function =
-            ir_declare(widener->shapes->module, name, LLVMFunctionType(type, &type, 1, false));
-    } else {
-        function = lanewise_intrinsic(call, widener->width, &scalars);
-    }
+    LLVMValueRef function = lanewise_intrinsic(call, widener->width, &scalars);
     if (function == NULL)
         return NULL;
     LLVMValueRef arguments[4];
     for (unsigned index = 0; index < operand_count(call); index++) {
         LLVMValueRef operand = LLVMGetOperand(call, index);
         bool scalar = (scalars >> index & 1) != 0;
-        if (index >= COUNT_OF(arguments) ||
-            (scalar && shape_of(widener->shapes, operand).kind != SHAPE_UNIFORM))
+        if (index >= COUNT_OF(arguments) || (scalar && !is_one_scalar(widener, operand)))
             return NULL;
-        arguments[index] = scalar ? base_of(widener, operand) : vector_of(widener, operand, 0);
+        arguments[index] =
+            scalar ? base_of(widener, operand) : operand_vector(widener, call, index, part);
     }
     return ir_call(widener->builder, function, arguments);
 }
@@ -241,7 +253,7 @@ static LLVMValueRef vector_part(const Widener *widener, LLVMValueRef instruction
     case LLVMGetElementPtr:
         return is_vector(whole) ? NULL : address_part(widener, instruction);
     case LLVMCall:
-        return with_flags_of(instruction, call_part(widener, instruction, type));
+        return with_flags_of(instruction, call_part(widener, instruction, part));
     case LLVMExtractElement:
     case LLVMInsertElement:
     case LLVMShuffleVector:
@@ -255,7 +267,27 @@ static LLVMValueRef vector_part(const Widener *widener, LLVMValueRef instruction
     }
 }
 
-static void widen_arithmetic(Widener *widener, LLVMValueRef instruction)
+bool widen_fused(Widener *widener, LLVMValueRef instruction, const LLVMValueRef *masks)
+{
+    Shape shape = shape_of(widener->shapes, instruction);
+    if (!(shape.whole && is_elementwise(instruction)) &&
+        packets_in_register(widener->shapes, instruction, widener->unit,
+                            widener->shapes->packing.join) == 1)
+        return false;
+    for (widener->packet = 0; widener->packet < (shape.per_packet ? widener->interleave : 1);) {
+        Widener view = fused_view(widener, instruction, is_division(instruction) ? masks : NULL);
+        for (unsigned slot = 0; slot < slot_count(shape, LLVMTypeOf(instruction)); slot++) {
+            LLVMValueRef fused = vector_part(&view, instruction, slot);
+            if (fused == NULL)
+                return false;
+            fill_fused_slot(&view, instruction, slot, fused);
+        }
+        widener->packet += view.joined;
+    }
+    return true;
+}
+
+static void widen_parts(Widener *widener, LLVMValueRef instruction)
 {
     for (unsigned part = 0; part < part_count(LLVMTypeOf(instruction)); part++) {
         LLVMValueRef vector = vector_part(widener, instruction, part);
@@ -265,6 +297,14 @@ static void widen_arithmetic(Widener *widener, LLVMValueRef instruction)
         }
         slots_of(widener, instruction)[part] = vector;
     }
+}
+
+static void widen_arithmetic(Widener *widener, LLVMValueRef instruction)
+{
+    if (widen_whole_move(widener, instruction))
+        return;
+    widen_parts(widener, instruction);
+    join_parts(widener, instruction);
 }
 
 static LLVMValueRef shuffle_lanes(const Widener *widener, LLVMValueRef call)
@@ -315,6 +355,8 @@ static LLVMValueRef all_packets(Widener *widener, LLVMValueRef call)
 static void widen_effect(Widener *widener, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = ir_opcode(instruction);
+    if ((opcode == LLVMLoad || opcode == LLVMStore) && widen_whole_access(widener, instruction))
+        return;
     if (is_call_to(instruction, PRIMITIVE_ALL))
         *slots_of(widener, instruction) = all_packets(widener, instruction);
     else if (is_call_to(instruction, PRIMITIVE_BALLOT))
@@ -332,6 +374,7 @@ static void widen_effect(Widener *widener, LLVMValueRef instruction)
         widen_local_atomic(widener, instruction);
     else
         widen_each_lane(widener, instruction);
+    join_parts(widener, instruction);
 }
 
 /* Of several packets, the schedule promises only that one has a lane on. */

@@ -16,6 +16,8 @@ static LLVMValueRef widen(Planner *planner, const Region *region, LLVMValueRef f
 {
     Shapes *shapes = analyze_packing(planner, function, partial ? 1 : region->interleave,
                                      region->interleave_axis);
+    if (!partial && region->join > 1)
+        shapes->packing.join = region->join;
     LLVMValueRef packet = widen_function(shapes, planner->request->unit, partial);
     shapes_free(shapes);
     return packet;
@@ -127,7 +129,7 @@ bool widen_regions(Planner *planner)
 
 bool interleave_work_items(Planner *planner)
 {
-    if (!planner->keeps_own_vectors)
+    if (!planner->keeps_own_vectors && !planner->is_cheaper_singly)
         return false;
     FOR_EACH (region, &planner->plan.regions)
         widen_full_packets(planner, region);

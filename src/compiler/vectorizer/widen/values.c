@@ -1,10 +1,10 @@
 /* Finds a source value's counterpart in the packet's function, in whichever form a user needs. */
-#include "compiler/vectorizer/widen/widener.h"
+#include "compiler/vectorizer/widen/fused.h"
 
 unsigned slot_count(Shape shape, LLVMTypeRef type)
 {
     if (shape.kind == SHAPE_VARYING)
-        return part_count(type);
+        return shape.whole ? 1 : part_count(type);
     return shape.kind == SHAPE_LIKELY ? SLOT_HOLDS + 1 : 1;
 }
 
@@ -18,7 +18,8 @@ LLVMTypeRef slot_type(const Widener *widener, Shape shape, LLVMTypeRef type, uns
 LLVMValueRef *slots_of(const Widener *widener, LLVMValueRef value)
 {
     Shape shape = shape_of(widener->shapes, value);
-    size_t count = slot_count(shape, LLVMTypeOf(value));
+    size_t count =
+        shape.whole ? part_count(LLVMTypeOf(value)) : slot_count(shape, LLVMTypeOf(value));
     LLVMValueRef **slots = &widener->slots[shape_index(widener->shapes, value)];
     if (*slots == NULL)
         *slots = (LLVMValueRef *)allocate(count * widener->interleave, sizeof **slots);
@@ -42,7 +43,12 @@ LLVMValueRef holds_of(const Widener *widener, LLVMValueRef value)
 
 LLVMValueRef vector_of(const Widener *widener, LLVMValueRef value, unsigned part)
 {
+    if (widener->narrow != NULL)
+        return fused_vector_of(widener, value, part);
     Shape shape = shape_of(widener->shapes, value);
+    if (shape.whole)
+        return pick_elements(widener, *slots_of(widener, value), part,
+                             member_count(LLVMTypeOf(value)), widener->width);
     if (shape_has_vector(shape))
         return slots_of(widener, value)[part];
     LLVMValueRef base = build_get_part(widener->builder, base_of(widener, value), part);

@@ -11,12 +11,12 @@
  * successor's mask and writes their values to its phis; the successor reads and clears them. LLVM
  * then turns the variables into SSA values. */
 #include "compiler/bridge/rewrite.h"
-#include "compiler/vectorizer/widen/widener.h"
+#include "compiler/vectorizer/widen/fused.h"
 
 typedef struct NodeCode {
     LLVMBasicBlockRef block;
-    LLVMValueRef arriving[MAX_INTERLEAVE]; /* variables, for a node that owns its mask */
-    LLVMValueRef masks[MAX_INTERLEAVE];
+    LLVMValueRef arriving[MAX_PACKETS]; /* variables, for a node that owns its mask */
+    LLVMValueRef masks[MAX_PACKETS];
 } NodeCode;
 
 typedef struct Flow {
@@ -59,14 +59,13 @@ static LLVMValueRef arriving_mask(Flow *flow, int node, unsigned packet)
     return *variable;
 }
 
-static LLVMValueRef phi_variable(Flow *flow, LLVMValueRef phi, unsigned slot)
+static LLVMValueRef phi_variable(Flow *flow, const Widener *view, LLVMValueRef phi, unsigned slot)
 {
-    flow->phis.packet = flow->widener.packet;
+    flow->phis.packet = view->packet;
     LLVMValueRef *variable = &slots_of(&flow->phis, phi)[slot];
     if (*variable == NULL) {
-        Shape shape = shape_of(flow->widener.shapes, phi);
-        LLVMTypeRef type = slot_type(&flow->widener, shape, LLVMTypeOf(phi), slot);
-        *variable = build_variable(flow->widener.builder, type, LLVMGetPoison(type));
+        LLVMTypeRef type = slot_type(view, shape_of(view->shapes, phi), LLVMTypeOf(phi), slot);
+        *variable = build_variable(view->builder, type, LLVMGetPoison(type));
     }
     return *variable;
 }
@@ -76,18 +75,38 @@ static LLVMValueRef read_variable(const Flow *flow, LLVMValueRef variable)
     return LLVMBuildLoad2(flow->widener.builder, LLVMGetAllocatedType(variable), variable, "");
 }
 
-/* `lanes` is NULL if no other edge can have brought lanes. */
-static void write_phi(Flow *flow, LLVMValueRef phi, LLVMValueRef input, LLVMValueRef lanes)
+/* `masks` is NULL if no other edge can have brought lanes. */
+static void write_phi(Flow *flow, LLVMValueRef phi, LLVMValueRef input, const LLVMValueRef *masks)
 {
     Widener *widener = &flow->widener;
     Shape shape = shape_of(widener->shapes, phi);
-    for (unsigned slot = 0; slot < slot_count(shape, LLVMTypeOf(phi)); slot++) {
-        LLVMValueRef variable = phi_variable(flow, phi, slot);
-        LLVMValueRef value = slot_as(widener, input, shape, slot);
-        if (lanes != NULL)
-            value =
-                LLVMBuildSelect(widener->builder, lanes, value, read_variable(flow, variable), "");
-        LLVMBuildStore(widener->builder, value, variable);
+    for (widener->packet = 0; widener->packet < copies_of(flow, phi);) {
+        Widener view = fused_view(widener, phi, masks);
+        for (unsigned slot = 0; slot < slot_count(shape, LLVMTypeOf(phi)); slot++) {
+            LLVMValueRef variable = phi_variable(flow, &view, phi, slot);
+            LLVMValueRef value = slot_as(&view, input, shape, slot);
+            if (masks != NULL)
+                value = LLVMBuildSelect(view.builder, view.mask, value,
+                                        read_variable(flow, variable), "");
+            LLVMBuildStore(view.builder, value, variable);
+        }
+        widener->packet += view.joined;
+    }
+}
+
+static void read_phi(Flow *flow, LLVMValueRef phi)
+{
+    Widener *widener = &flow->widener;
+    unsigned count = slot_count(shape_of(widener->shapes, phi), LLVMTypeOf(phi));
+    for (widener->packet = 0; widener->packet < copies_of(flow, phi);) {
+        Widener view = fused_view(widener, phi, NULL);
+        for (unsigned slot = 0; slot < count; slot++) {
+            LLVMValueRef variable = phi_variable(flow, &view, phi, slot);
+            LLVMValueRef value = read_variable(flow, variable);
+            fill_fused_slot(&view, phi, slot, value);
+            LLVMBuildStore(view.builder, LLVMGetPoison(LLVMTypeOf(value)), variable);
+        }
+        widener->packet += view.joined;
     }
 }
 
@@ -104,12 +123,9 @@ static void take_edge(Flow *flow, int node, int successor, const LLVMValueRef *m
             LLVMBuildOr(widener->builder, read_variable(flow, variable), masks[packet], "");
         LLVMBuildStore(widener->builder, lanes, variable);
     }
-    FOR_PHIS (phi, target) {
-        LLVMValueRef input = phi_input(phi, flow->graph->nodes[node].block);
-        for (widener->packet = 0; widener->packet < copies_of(flow, phi); widener->packet++)
-            write_phi(flow, phi, input,
-                      flow->nodes[successor].join ? masks[widener->packet] : NULL);
-    }
+    FOR_PHIS (phi, target)
+        write_phi(flow, phi, phi_input(phi, flow->graph->nodes[node].block),
+                  flow->nodes[successor].join ? masks : NULL);
 }
 
 /* Clearing the variables keeps their old values from seeming alive around an enclosing loop. */
@@ -123,17 +139,8 @@ static void arrive(Flow *flow, int node)
         flow->places[node].masks[packet] = read_variable(flow, variable);
         LLVMBuildStore(widener->builder, LLVMConstNull(mask_type(widener)), variable);
     }
-    FOR_PHIS (phi, flow->graph->nodes[node].block) {
-        unsigned count = slot_count(shape_of(widener->shapes, phi), LLVMTypeOf(phi));
-        for (widener->packet = 0; widener->packet < copies_of(flow, phi); widener->packet++) {
-            for (unsigned slot = 0; slot < count; slot++) {
-                LLVMValueRef variable = phi_variable(flow, phi, slot);
-                LLVMValueRef value = read_variable(flow, variable);
-                slots_of(widener, phi)[slot] = value;
-                LLVMBuildStore(widener->builder, LLVMGetPoison(LLVMTypeOf(value)), variable);
-            }
-        }
-    }
+    FOR_PHIS (phi, flow->graph->nodes[node].block)
+        read_phi(flow, phi);
 }
 
 /* True if running the block with no lane on is harmless, and cheaper than finding out. */
@@ -174,7 +181,8 @@ static void widen_body(Flow *flow, int node)
     FOR_INSTRUCTIONS (instruction, flow->graph->nodes[node].block) {
         /* A packet's lanes run in lockstep, so they always meet at a sub-group's barrier. */
         if (ir_opcode(instruction) == LLVMPHI || LLVMIsATerminatorInst(instruction) != NULL ||
-            is_hint(instruction) || is_call_to(instruction, PRIMITIVE_SUB_GROUP_BARRIER))
+            is_hint(instruction) || is_call_to(instruction, PRIMITIVE_SUB_GROUP_BARRIER) ||
+            widen_fused(widener, instruction, masks_of(flow, node)))
             continue;
         for (widener->packet = 0; widener->packet < copies_of(flow, instruction);
              widener->packet++) {
@@ -188,7 +196,7 @@ static void leave_by_both(Flow *flow, int node, LLVMValueRef condition)
 {
     Widener *widener = &flow->widener;
     LLVMBuilderRef builder = widener->builder;
-    LLVMValueRef taken[2][MAX_INTERLEAVE] = {0};
+    LLVMValueRef taken[2][MAX_PACKETS] = {0};
     for (widener->packet = 0; widener->packet < widener->interleave; widener->packet++) {
         LLVMValueRef mask = masks_of(flow, node)[widener->packet];
         LLVMValueRef yes = LLVMBuildFreeze(builder, vector_of(widener, condition, 0), "");
@@ -237,7 +245,7 @@ static void end_loop(Flow *flow, int node)
         LLVMBuildBr(builder, flow->places[header].block);
         return;
     }
-    LLVMValueRef live[MAX_INTERLEAVE] = {0};
+    LLVMValueRef live[MAX_PACKETS] = {0};
     for (unsigned packet = 0; packet < flow->widener.interleave; packet++)
         live[packet] = read_variable(flow, arriving_mask(flow, header, packet));
     LLVMBasicBlockRef done = build_block(builder, "done");

@@ -16,12 +16,17 @@ typedef struct Widener {
     unsigned packet;      /* the packet being built */
     LLVMValueRef mask;    /* its lanes that are on */
     bool packet_may_be_empty;
+    /* In a view of fused.h, where `width` counts all elements: */
+    const struct Widener *narrow; /* NULL outside one */
+    unsigned joined;              /* packets */
+    unsigned components;          /* of a whole vector, or 0 */
 } Widener;
 
 /* ---- values.c: a source value's counterparts in the current packet ----
  *
  * A value has a slot for its base unless it is varying, and a slot with a vector for each part if
  * it is likely or varying. A likely value has a third slot, which says whether its pattern holds.
+ * A whole vector has one slot, though it may be built part by part in several.
  */
 
 unsigned slot_count(Shape shape, LLVMTypeRef type);

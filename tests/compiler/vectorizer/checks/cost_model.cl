@@ -45,8 +45,9 @@ kernel void wide(global uint16 *values, int n)
     values[get_global_id(0)] = x;
 }
 
-// Built-in functions of wide vectors are widened too, and do not hide that the registers are full.
-// CHECK-LABEL: bytes: width 1{{$}}
+// Built-in functions of wide vectors are widened too, and do not hide that they had best stay whole.
+// CHECK-LABEL: bytes: width {{[48]}},
+// CHECK-NEXT: its own vectors stay whole
 kernel void bytes(global uchar16 *values)
 {
     uchar16 x = values[get_global_id(0)];

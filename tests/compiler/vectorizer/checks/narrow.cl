@@ -1,5 +1,5 @@
 // Bytes are shifted in and out of words, since processors shuffle them badly.
-// RUN(WORDS): --emit ir --isa avx2 --kernel brighten --local-size 64
+// RUN(WORDS): --emit ir --isa avx2 --kernel brighten --local-size 64 --width 8
 // RUN(ASM): --emit asm --isa avx512 --kernel brighten
 // RUN(ROWS): --emit asm --isa avx2 --kernel invert --report -o /dev/null
 

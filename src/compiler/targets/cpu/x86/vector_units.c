@@ -25,7 +25,7 @@ static const VectorUnit common = {
             .idle_factor = 4,
         },
     .latencies =
-        {.issue_width = 2, .arithmetic = 4, .lengthy = 12, .forwarding = 10, .window = 100},
+        {.issue_width = 2, .arithmetic = 4, .lengthy = 12, .load = 7, .forwarding = 10, .window = 100},
     .thresholds =
         {
             .own_vector_share = 0.4,
