@@ -7,6 +7,7 @@
 #include "compiler/ir/simplify.h"
 #include "compiler/vectorizer/barriers/barriers.h"
 #include "compiler/vectorizer/cost/choices.h"
+#include "compiler/vectorizer/prepare/local_layout.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 #include "compiler/vectorizer/widen/packets.h"
 
@@ -33,6 +34,7 @@ const VectorizerPass vectorizer_passes[] = {
     {"split-components", split_components, IF_SPLIT, IR_TIDY},
     {"optimize-vector", optimize_for_vectors, IF_SPLIT, NULL},
     {"narrow-width", narrow_width, IF_CHOSEN | IF_SPLIT, NULL},
+    {"transpose-local", transpose_local_arrays, IF_CHOSEN | IF_SPLIT, NULL},
     {"place-vector-memory", place_memory, IF_VECTOR, NULL},
     {"move-words", move_words, IF_CHOSEN | IF_WHOLE, NULL},
     {"choose-axis", choose_axis, IF_CHOSEN | IF_VECTOR, NULL},
