@@ -11,6 +11,7 @@
  * successor's mask and writes their values to its phis; the successor reads and clears them. LLVM
  * then turns the variables into SSA values. */
 #include "compiler/bridge/rewrite.h"
+#include "compiler/vectorizer/cost/cost.h"
 #include "compiler/vectorizer/widen/fused.h"
 
 typedef struct NodeCode {
@@ -147,7 +148,8 @@ static void arrive(Flow *flow, int node)
 static bool runs_unguarded(const Flow *flow, int node)
 {
     const Node *source = &flow->graph->nodes[node];
-    if (source->successor_count != 1 || flow->graph->nodes[node + 1].dominator == node)
+    if (source->successor_count != 1 || flow->graph->nodes[node + 1].dominator == node ||
+        is_rare(flow->graph, node))
         return false;
     int successor = source->successors[0];
     if (successor > node && !flow->nodes[successor].join)
@@ -156,10 +158,23 @@ static bool runs_unguarded(const Flow *flow, int node)
     FOR_INSTRUCTIONS (instruction, source->block) {
         if (ir_opcode(instruction) == LLVMPHI || LLVMIsATerminatorInst(instruction) != NULL)
             continue;
-        if (!is_pure(instruction) || ++cost > flow->widener.unit->thresholds.cheap_block)
+        if (!is_pure(instruction) || is_lengthy(instruction) ||
+            ++cost > flow->widener.unit->thresholds.cheap_block)
             return false;
     }
     return true;
+}
+
+/* The registers and the straight path then go to the rest, even if the first arm has a loop. */
+static void mark_seldom_taken(LLVMBuilderRef builder, LLVMValueRef branch)
+{
+    static const char kind[] = "branch_weights";
+    LLVMContextRef context = LLVMGetBuilderContext(builder);
+    LLVMMetadataRef weights[] = {LLVMMDStringInContext2(context, kind, sizeof kind - 1),
+                                 LLVMValueAsMetadata(build_i32(builder, 1)),
+                                 LLVMValueAsMetadata(build_i32(builder, 2000))};
+    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(context, "prof", sizeof "prof" - 1),
+                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, weights, 3)));
 }
 
 static void skip_if_empty(Flow *flow, int node)
@@ -169,8 +184,10 @@ static void skip_if_empty(Flow *flow, int node)
         return;
     LLVMBuilderRef builder = flow->widener.builder;
     LLVMBasicBlockRef body = build_block(builder, "active");
-    LLVMBuildCondBr(builder, any_lane(flow, masks_of(flow, node)), body,
-                    flow->places[stop->waiting.items[0]].block);
+    LLVMValueRef branch = LLVMBuildCondBr(builder, any_lane(flow, masks_of(flow, node)), body,
+                                          flow->places[stop->waiting.items[0]].block);
+    if (is_rare(flow->graph, node))
+        mark_seldom_taken(builder, branch);
     LLVMPositionBuilderAtEnd(builder, body);
 }
 
