@@ -1,7 +1,9 @@
 /* Follows the choices of widen/scatter.c and widen/atomic.c. */
 #include "compiler/vectorizer/cost/scattered.h"
 
-double scattered_cost(const Shapes *shapes, LLVMValueRef access, const VectorUnit *unit)
+#include "compiler/vectorizer/analysis/table.h"
+
+static double gather_cost(const Shapes *shapes, LLVMValueRef access, const VectorUnit *unit)
 {
     double each = ir_opcode(access) == LLVMStore ? unit->costs.scatter : unit->costs.gather;
     if (ir_opcode(access) == LLVMStore && space_of(address_of(access)) == IR_GLOBAL)
@@ -9,9 +11,18 @@ double scattered_cost(const Shapes *shapes, LLVMValueRef access, const VectorUni
     return each * shapes->packing.width;
 }
 
+double scattered_cost(const Shapes *shapes, LLVMValueRef access, const VectorUnit *unit)
+{
+    MemoryAccess described = access_of(shapes, access);
+    Table table = table_of(shapes, unit, &described);
+    if (table.kind == TABLE_NONE)
+        return gather_cost(shapes, access, unit);
+    return table.cost + (table.kind == TABLE_WINDOW ? gather_cost(shapes, access, unit) / 8 : 0);
+}
+
 double test_cost(const Shapes *shapes, LLVMValueRef access, const VectorUnit *unit)
 {
-    return 2 + scattered_cost(shapes, access, unit) / 8;
+    return 2 + gather_cost(shapes, access, unit) / 8;
 }
 
 Cost atomic_cost(const Shapes *shapes, LLVMValueRef atomic, const VectorUnit *unit)

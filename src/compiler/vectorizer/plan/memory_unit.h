@@ -2,7 +2,9 @@
 #ifndef CLEAT_COMPILER_VECTORIZER_PLAN_MEMORY_UNIT_H
 #define CLEAT_COMPILER_VECTORIZER_PLAN_MEMORY_UNIT_H
 
-#include <stdbool.h>
+/* <W x i32>(<N x i32> table, <W x i32> indices), with ".N.W" after its name. N is a power of two
+ * from 4 up to `permute_bytes` / 4, and the indices are taken modulo N. */
+#define PRIMITIVE_PERMUTE "__cleat_permute"
 
 typedef struct MemoryUnit {
     unsigned page_bytes;    /* the least that is mapped or protected as one */

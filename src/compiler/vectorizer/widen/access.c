@@ -4,7 +4,7 @@
  * Idle lanes' memory is never touched, except in local and private memory, which no other thread
  * uses and whose margins make a whole packet safe to read and write back. */
 #include "abi/launch.h"
-#include "compiler/vectorizer/widen/widener.h"
+#include "compiler/vectorizer/widen/memory.h"
 
 /* Elements are loaded one by one, since each can then be broadcast straight from memory. */
 static LLVMValueRef load_uniform(const Widener *widener, const MemoryAccess *access,
@@ -233,6 +233,15 @@ static void move_dense_if_possible(Widener *widener, const MemoryAccess *access,
         parts[part] = fork_value(&fork, parts[part], gathered[part]);
 }
 
+static void move_scattered(Widener *widener, const MemoryAccess *access, LLVMValueRef *parts)
+{
+    Table table = table_of(widener->shapes, widener->unit, access);
+    if (table.kind != TABLE_NONE)
+        widen_table(widener, access, &table, parts);
+    else
+        widen_scattered(widener, access, parts, false);
+}
+
 void widen_access(Widener *widener, LLVMValueRef load_or_store)
 {
     MemoryAccess access = access_of(widener->shapes, load_or_store);
@@ -250,7 +259,7 @@ void widen_access(Widener *widener, LLVMValueRef load_or_store)
             stored[part] = vector_of(widener, LLVMGetOperand(load_or_store, 0), part);
         LLVMValueRef *parts = access.stores ? stored : slots_of(widener, load_or_store);
         if (kind == ACCESS_SCATTERED)
-            widen_scattered(widener, &access, parts, false);
+            move_scattered(widener, &access, parts);
         else
             move_dense_if_possible(widener, &access, parts);
     }

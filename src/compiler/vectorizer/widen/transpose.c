@@ -6,7 +6,7 @@
  * For a power of two of parts this is a network of zips, each of which is about one instruction.
  * LLVM's lowering of a single wide shuffle takes more of both instructions and time. Narrow parts
  * have no such zips: they are shifted in and out of words, and only the words are shuffled. */
-#include "compiler/vectorizer/widen/widener.h"
+#include "compiler/vectorizer/widen/memory.h"
 
 enum { WORD_BITS = 32 };
 
@@ -158,5 +158,25 @@ void unzip_parts(const Widener *widener, LLVMValueRef flat, int step, LLVMValueR
         LLVMValueRef value = LLVMBuildTrunc(builder, LLVMBuildLShr(builder, word, shift, ""),
                                             integers_of(widener, bits, widener->width), "");
         parts[part] = LLVMBuildBitCast(builder, value, LLVMVectorType(element, widener->width), "");
+    }
+}
+
+void parts_from_words(const Widener *widener, const MemoryAccess *load, const LLVMValueRef *words,
+                      LLVMValueRef *parts)
+{
+    LLVMBuilderRef builder = widener->builder;
+    unsigned bits = 8 * load->element_bytes;
+    for (unsigned part = 0; part < load->count; part++) {
+        const LLVMValueRef *word = &words[part * bits / WORD_BITS];
+        LLVMValueRef value;
+        if (bits > WORD_BITS) {
+            value = shuffle_together(widener, word, 2, 2);
+        } else {
+            value = LLVMBuildLShr(builder, *word,
+                                  ir_integer(LLVMTypeOf(*word), part * bits % WORD_BITS), "");
+            value = LLVMBuildTrunc(builder, value, integers_of(widener, bits, widener->width), "");
+        }
+        parts[part] =
+            LLVMBuildBitCast(builder, value, LLVMVectorType(load->element, widener->width), "");
     }
 }

@@ -65,10 +65,42 @@ static LLVMValueRef saturate(LLVMBuilderRef builder, LLVMValueRef call, bool is_
                            LLVMConstNull(whole), "");
 }
 
+/* `count` elements from `first` on, starting again at the vector's end. */
+static LLVMValueRef elements_of(LLVMBuilderRef builder, LLVMValueRef vector, unsigned first,
+                                unsigned count)
+{
+    int indices[MAX_WIDTH];
+    for (unsigned place = 0; place < count; place++)
+        indices[place] = (int)((first + place) % LLVMGetVectorSize(LLVMTypeOf(vector)));
+    return build_shuffle(builder, vector, NULL, indices, count);
+}
+
+static LLVMValueRef permute(LLVMBuilderRef builder, LLVMValueRef table, LLVMValueRef indices,
+                            CpuLevel level)
+{
+    unsigned entries = LLVMGetVectorSize(LLVMTypeOf(table));
+    unsigned width = LLVMGetVectorSize(LLVMTypeOf(indices));
+    unsigned lanes = level >= CPU_LEVEL_AVX512 && (entries > 8 || width > 8) ? 16 : 8;
+    const char *name = lanes == 8 ? "llvm.x86.avx2.permd" : "llvm.x86.avx512.permvar.si.512";
+    LLVMValueRef results[MAX_WIDTH / 8];
+    unsigned count = (width + lanes - 1) / lanes;
+    for (unsigned index = 0; index < count; index++) {
+        LLVMValueRef operands[] = {elements_of(builder, table, 0, lanes),
+                                   elements_of(builder, indices, index * lanes, lanes),
+                                   entries > lanes ? elements_of(builder, table, lanes, lanes)
+                                                   : NULL};
+        results[index] = build_intrinsic(
+            builder, entries > lanes ? "llvm.x86.avx512.vpermi2var.d.512" : name, NULL, 0, operands);
+    }
+    return elements_of(builder, build_concatenation(builder, results, count), 0, width);
+}
+
 LLVMValueRef x86_lower_call(CpuTarget target, LLVMBuilderRef builder, LLVMValueRef call)
 {
     if (ir_name_starts_with(ir_callee(call), PRIMITIVE_RSQRT))
         return reciprocal_root(builder, LLVMGetOperand(call, 0), target.level);
+    if (ir_name_starts_with(ir_callee(call), PRIMITIVE_PERMUTE))
+        return permute(builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), target.level);
     if (is_intrinsic(call, "fptosi.sat") || is_intrinsic(call, "fptoui.sat"))
         return saturate(builder, call, is_intrinsic(call, "fptosi.sat"));
     return NULL;

@@ -1,0 +1,37 @@
+/* Loads whose lanes all lie in a few registers' worth of memory, from which permutations can pick.
+ */
+#ifndef CLEAT_COMPILER_VECTORIZER_ANALYSIS_TABLE_H
+#define CLEAT_COMPILER_VECTORIZER_ANALYSIS_TABLE_H
+
+#include "compiler/vectorizer/analysis/access.h"
+#include "compiler/vectorizer/analysis/offset.h"
+#include "compiler/vectorizer/plan/vector_unit.h"
+
+enum { WORD_BYTES = 4 };
+
+typedef enum TableKind {
+    TABLE_NONE,
+    TABLE_LITERAL, /* part of a constant array */
+    TABLE_BOUNDED, /* the offsets are known to lie in it */
+    TABLE_WINDOW,  /* they probably lie close together, wherever that is */
+} TableKind;
+
+/* Entry N is a word that starts N * stride bytes into the table. Unless it is a window, the table
+ * starts at the root plus the shared terms, and the other terms add up to the offset in it. */
+typedef struct Table {
+    TableKind kind;
+    SplitAddress address;
+    unsigned stride;
+    unsigned entries;
+    unsigned piece; /* the entries from which one permutation picks */
+    unsigned words; /* that each lane takes */
+    double cost;    /* for a packet */
+} Table;
+
+/* TABLE_NONE where a gather is better. */
+Table table_of(const Shapes *shapes, const VectorUnit *unit, const MemoryAccess *load);
+
+/* The word at `offset` in the constant array of a literal table. It is 0 outside the array. */
+uint32_t literal_word(const Shapes *shapes, const Table *table, int64_t offset);
+
+#endif
