@@ -3,6 +3,8 @@
 
 #include "compiler/bridge/analysis.h"
 
+enum { DEEPEST_CONDITION = 3 };
+
 static const Pattern none = {.rule = RULE_NONE};
 
 static unsigned bits_of(LLVMValueRef value)
@@ -117,12 +119,65 @@ static Pattern bitwise(const Shapes *shapes, LLVMValueRef instruction)
     return pattern;
 }
 
-/* A condition on positions, such as a border test, is the same along most packets. */
-static bool is_positional(const Shapes *shapes, LLVMValueRef condition)
+static Pattern clamp(const Shapes *shapes, LLVMValueRef call)
 {
-    return ir_opcode(condition) == LLVMICmp &&
-           operand_shape(shapes, condition, 0).kind != SHAPE_VARYING &&
-           operand_shape(shapes, condition, 1).kind != SHAPE_VARYING;
+    Pattern pattern = against_uniform(shapes, call, RULE_CLAMP);
+    if (is_intrinsic(call, "abs")) {
+        pattern.bound = LLVMConstNull(LLVMTypeOf(call));
+        pattern.inside = LLVMIntSGE;
+        return pattern;
+    }
+    pattern.bound = LLVMGetOperand(call, !pattern.operand);
+    if (is_intrinsic(call, "smin") || is_intrinsic(call, "smax"))
+        pattern.inside = is_intrinsic(call, "smin") ? LLVMIntSLE : LLVMIntSGE;
+    else
+        pattern.inside = is_intrinsic(call, "umin") ? LLVMIntULE : LLVMIntUGE;
+    return pattern;
+}
+
+/* A condition on positions, such as a border test, is the same along most packets. */
+static bool is_positional(const Shapes *shapes, LLVMValueRef condition, int depth)
+{
+    LLVMOpcode opcode = ir_opcode(condition);
+    if (shape_of(shapes, condition).kind == SHAPE_UNIFORM)
+        return true;
+    if (opcode == LLVMICmp)
+        return operand_shape(shapes, condition, 0).kind != SHAPE_VARYING &&
+               operand_shape(shapes, condition, 1).kind != SHAPE_VARYING;
+    bool holds = depth > 0 && (opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor ||
+                               opcode == LLVMSelect || opcode == LLVMFreeze);
+    for (unsigned index = 0; holds && index < operand_count(condition); index++)
+        holds = is_positional(shapes, LLVMGetOperand(condition, index), depth - 1);
+    return holds;
+}
+
+/* Makes a clamp of `x < bound ? x : other` and its kin, whose test needs no vector. */
+static Pattern bounded_choice(const Shapes *shapes, LLVMValueRef select, Pattern pattern)
+{
+    static const struct {
+        LLVMIntPredicate opposite;
+        LLVMIntPredicate swapped;
+    } orders[] = {
+        [LLVMIntUGT] = {LLVMIntULE, LLVMIntULT}, [LLVMIntUGE] = {LLVMIntULT, LLVMIntULE},
+        [LLVMIntULT] = {LLVMIntUGE, LLVMIntUGT}, [LLVMIntULE] = {LLVMIntUGT, LLVMIntUGE},
+        [LLVMIntSGT] = {LLVMIntSLE, LLVMIntSLT}, [LLVMIntSGE] = {LLVMIntSLT, LLVMIntSLE},
+        [LLVMIntSLT] = {LLVMIntSGE, LLVMIntSGT}, [LLVMIntSLE] = {LLVMIntSGT, LLVMIntSGE},
+    };
+    LLVMValueRef test = LLVMGetOperand(select, 0);
+    LLVMValueRef chosen = LLVMGetOperand(select, pattern.operand);
+    if (ir_opcode(test) != LLVMICmp || !is_integer(LLVMTypeOf(chosen)) ||
+        !packet_is_short(shapes, chosen))
+        return pattern;
+    unsigned side = LLVMGetOperand(test, 1) == chosen;
+    LLVMIntPredicate inside = LLVMGetICmpPredicate(test);
+    if (LLVMGetOperand(test, side) != chosen || inside == LLVMIntEQ || inside == LLVMIntNE ||
+        operand_shape(shapes, test, !side).kind != SHAPE_UNIFORM)
+        return pattern;
+    inside = side == 1 ? orders[inside].swapped : inside;
+    pattern.rule = RULE_CLAMP;
+    pattern.inside = pattern.operand == 2 ? orders[inside].opposite : inside;
+    pattern.bound = LLVMGetOperand(test, !side);
+    return pattern;
 }
 
 static Pattern choice(const Shapes *shapes, LLVMValueRef select)
@@ -135,16 +190,17 @@ static Pattern choice(const Shapes *shapes, LLVMValueRef select)
         return (Pattern){.rule = RULE_LINEAR,
                          .tested = yes.kind == SHAPE_LIKELY || no.kind == SHAPE_LIKELY,
                          .stride = yes.stride};
-    if (operand_shape(shapes, select, 0).kind != SHAPE_UNIFORM &&
-        !is_positional(shapes, LLVMGetOperand(select, 0)))
+    if (!is_positional(shapes, LLVMGetOperand(select, 0), DEEPEST_CONDITION))
         return none;
-    /* The arm that does more work is the usual one: the other is a bound or a special case. */
-    bool prefers_no = no.kind > yes.kind || (no.kind == yes.kind && no.stride > yes.stride);
-    Shape chosen = prefers_no ? no : yes;
-    if (chosen.kind == SHAPE_UNIFORM)
-        return none;
-    return (Pattern){
-        .rule = RULE_CHOICE, .tested = true, .stride = chosen.stride, .operand = 1U + prefers_no};
+    if (yes.stride == no.stride)
+        return (Pattern){.rule = RULE_EITHER, .tested = true, .stride = yes.stride};
+    /* The arm that moves on is the usual one: the other is a bound or a reflection. */
+    bool prefers_no = yes.stride == 0 || (no.stride != 0 && no.stride > yes.stride);
+    return bounded_choice(shapes, select,
+                          (Pattern){.rule = RULE_CHOICE,
+                                    .tested = true,
+                                    .stride = prefers_no ? no.stride : yes.stride,
+                                    .operand = 1U + prefers_no});
 }
 
 static Pattern binary(const Shapes *shapes, LLVMValueRef instruction)
@@ -237,7 +293,7 @@ static Pattern integer_pattern(const Shapes *shapes, LLVMValueRef instruction)
     }
     if (LLVMIsABinaryOperator(instruction) != NULL)
         return binary(shapes, instruction);
-    return is_extremum(instruction) ? against_uniform(shapes, instruction, RULE_CLAMP) : none;
+    return is_extremum(instruction) || is_intrinsic(instruction, "abs") ? clamp(shapes, instruction) : none;
 }
 
 Pattern pattern_of(const Shapes *shapes, LLVMValueRef instruction)
@@ -251,6 +307,10 @@ Pattern pattern_of(const Shapes *shapes, LLVMValueRef instruction)
         return address(shapes, instruction);
     if (ir_opcode(instruction) == LLVMSelect)
         return choice(shapes, instruction);
+    LLVMValueRef first = LLVMGetOperand(instruction, 0);
+    if ((ir_opcode(instruction) == LLVMZExt || ir_opcode(instruction) == LLVMSExt) &&
+        bits_of(first) == 1 && is_positional(shapes, first, DEEPEST_CONDITION))
+        return (Pattern){.rule = RULE_EITHER, .tested = true};
     if ((ir_opcode(instruction) == LLVMAnd || ir_opcode(instruction) == LLVMLShr) &&
         differing_bits_of_result(shapes, instruction, 6) == 0)
         return (Pattern){.rule = RULE_SHARED_BITS};

@@ -14,8 +14,9 @@ typedef enum Rule {
     RULE_EXTEND,      /* holds if the packet does not wrap */
     RULE_QUOTIENT,    /* a division, remainder or right shift; holds if the quotients agree */
     RULE_BITS,        /* and, or or xor; holds if it treats the packet's changing bits alike */
-    RULE_CLAMP,       /* a minimum or maximum; holds if no lane is clamped */
+    RULE_CLAMP,       /* a minimum, maximum or mirror; holds if every lane is within `bound` */
     RULE_CHOICE,      /* a select; holds if every lane takes `operand` */
+    RULE_EITHER,      /* a select of equal strides, or a truth value; holds if the lanes agree */
 } Rule;
 
 typedef struct Pattern {
@@ -24,6 +25,8 @@ typedef struct Pattern {
     int64_t stride;
     unsigned operand;  /* the operand whose pattern goes through */
     unsigned low_bits; /* RULE_BITS: only these may change along the packet */
+    LLVMValueRef bound;      /* RULE_CLAMP: a uniform value, */
+    LLVMIntPredicate inside; /* and how the operand compares with it where it goes through */
 } Pattern;
 
 Pattern pattern_of(const Shapes *shapes, LLVMValueRef instruction);

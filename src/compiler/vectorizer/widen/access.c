@@ -170,11 +170,12 @@ static void store_dense(const Widener *widener, const MemoryAccess *access,
         LLVMSetVolatile(old, can_mask(widener, access));
         build_store(builder, LLVMBuildSelect(builder, span_mask(widener, &span), flat, old, ""),
                     span.start, access->alignment);
-    } else if (widener->unit->mask_registers) {
+    } else if (widener->unit->mask_registers && (span.count != 3 || span.has_gaps)) {
         build_masked(builder, span.type, flat, span.start, span_mask(widener, &span),
                      access->alignment);
     } else {
-        /* AVX2's masked store is slow on some processors, even with every lane on. */
+        /* AVX2's masked store is slow on some processors, even with every lane on. So is making
+         * a mask with three places for each lane. */
         Fork fork = fork_begin(builder, build_all(builder, widener->mask), true);
         build_store(builder, flat, span.start, access->alignment);
         fork_else(&fork);

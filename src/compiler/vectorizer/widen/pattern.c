@@ -16,6 +16,7 @@ typedef struct Ends {
     LLVMValueRef first;
     LLVMValueRef last;
     LLVMValueRef other;
+    int64_t span; /* from the first to the last */
 } Ends;
 
 static void require(const Widener *widener, Result *result, LLVMValueRef condition)
@@ -38,11 +39,12 @@ static Ends ends_of(const Widener *widener, LLVMValueRef instruction, Pattern pa
                     Result *result)
 {
     LLVMValueRef operand = LLVMGetOperand(instruction, pattern.operand);
-    Ends ends = {.first = base_of(widener, operand)};
-    ends.last =
-        build_steps(widener->builder, ends.first, build_i32(widener->builder, widener->width - 1),
-                    shape_of(widener->shapes, operand).stride);
-    if (operand_count(instruction) == 2)
+    Ends ends = {.first = base_of(widener, operand),
+                 .span = shape_of(widener->shapes, operand).stride * (widener->width - 1)};
+    ends.last = build_steps(widener->builder, ends.first, build_i32(widener->builder, 1), ends.span);
+    if (pattern.bound != NULL)
+        ends.other = base_of(widener, pattern.bound);
+    else if (operand_count(instruction) == 2)
         ends.other = base_of(widener, LLVMGetOperand(instruction, !pattern.operand));
     require(widener, result, holds_of(widener, operand));
     return ends;
@@ -150,15 +152,45 @@ static void bits(const Widener *widener, LLVMValueRef instruction, Pattern patte
     result->base = LLVMBuildBinOp(builder, opcode, ends.first, ends.other, "");
 }
 
-static void clamp(const Widener *widener, LLVMValueRef instruction, Ends ends, Result *result)
+/* If the packet does not wrap, only the end that is nearer the bound can cross it. That test is on
+ * the first lane alone, so that a chain of clamps shares it. */
+static void clamp(const Widener *widener, LLVMIntPredicate inside, Ends ends, Result *result)
 {
-    LLVMIntPredicate inside = is_intrinsic(instruction, "umin") ? LLVMIntULE : LLVMIntUGE;
-    if (is_intrinsic(instruction, "smin") || is_intrinsic(instruction, "smax"))
-        inside = is_intrinsic(instruction, "smin") ? LLVMIntSLE : LLVMIntSGE;
-    require_no_wrap(widener, result, ends);
-    require_comparison(widener, result, inside, ends.first, ends.other);
-    require_comparison(widener, result, inside, ends.last, ends.other);
+    LLVMTypeRef type = LLVMTypeOf(ends.first);
+    bool is_signed = inside == LLVMIntSLT || inside == LLVMIntSLE || inside == LLVMIntSGT ||
+                     inside == LLVMIntSGE;
+    bool is_below = inside == LLVMIntSLT || inside == LLVMIntSLE || inside == LLVMIntULT ||
+                    inside == LLVMIntULE;
+    uint64_t least = (uint64_t)is_signed << (LLVMGetIntTypeWidth(type) - 1);
+    LLVMValueRef limit = ir_integer(type, (int64_t)(least - (uint64_t)ends.span));
+    if (ends.span > 0)
+        require_comparison(widener, result, is_signed ? LLVMIntSLT : LLVMIntULT, ends.first, limit);
+    else if (ends.span < 0)
+        require_comparison(widener, result, is_signed ? LLVMIntSGE : LLVMIntUGE, ends.first, limit);
+    require_comparison(widener, result, inside,
+                       is_below == (ends.span > 0) ? ends.last : ends.first, ends.other);
     result->base = ends.first;
+}
+
+/* Idle lanes have a say, as the base is that of the first lane. */
+static void either(const Widener *widener, LLVMValueRef instruction, Result *result)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef votes = build_mask_bits(
+        builder, LLVMBuildFreeze(builder, vector_of(widener, LLVMGetOperand(instruction, 0), 0), ""));
+    LLVMValueRef one = ir_integer(LLVMTypeOf(votes), 1);
+    require_comparison(widener, result, LLVMIntULE, LLVMBuildAdd(builder, votes, one, ""), one);
+    LLVMValueRef yes = LLVMBuildIsNotNull(builder, votes, "");
+    if (ir_opcode(instruction) != LLVMSelect) {
+        result->base =
+            LLVMBuildCast(builder, ir_opcode(instruction), yes, LLVMTypeOf(instruction), "");
+        return;
+    }
+    LLVMValueRef arms[] = {LLVMGetOperand(instruction, 1), LLVMGetOperand(instruction, 2)};
+    require(widener, result,
+            LLVMBuildSelect(builder, yes, holds_of(widener, arms[0]), holds_of(widener, arms[1]), ""));
+    result->base =
+        LLVMBuildSelect(builder, yes, base_of(widener, arms[0]), base_of(widener, arms[1]), "");
 }
 
 static void choice(const Widener *widener, LLVMValueRef select, Pattern pattern, Result *result)
@@ -182,7 +214,7 @@ static void apply_rule_to_ends(const Widener *widener, LLVMValueRef instruction,
     } else if (pattern.rule == RULE_BITS) {
         bits(widener, instruction, pattern, ends, result);
     } else if (pattern.rule == RULE_CLAMP) {
-        clamp(widener, instruction, ends, result);
+        clamp(widener, pattern.inside, ends, result);
     } else {
         bool safe = pattern.rule == RULE_SAFE_EXTEND;
         if (!safe)
@@ -204,6 +236,8 @@ void widen_pattern(Widener *widener, LLVMValueRef instruction)
         shared_bits(widener, instruction, &result);
     else if (pattern.rule == RULE_CHOICE)
         choice(widener, instruction, pattern, &result);
+    else if (pattern.rule == RULE_EITHER)
+        either(widener, instruction, &result);
     else
         apply_rule_to_ends(widener, instruction, pattern, &result);
 

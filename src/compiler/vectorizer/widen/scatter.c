@@ -5,7 +5,7 @@
  * as one short vector by hand. By hand, idle lanes repeat what the first active lane does, so there
  * are no branches. */
 #include "compiler/bridge/analysis.h"
-#include "compiler/vectorizer/widen/widener.h"
+#include "compiler/vectorizer/widen/memory.h"
 
 enum { BATCH = 8 };
 
@@ -120,32 +120,49 @@ static void move_in_hardware(const Widener *widener, const MemoryAccess *access,
                     access->count);
 }
 
-/* Gathers the aligned words that hold each lane's one or two bytes. They are on the same pages. */
+/* Gathers a word around each lane's record of fewer than 4 or 8 bytes. The word starts early enough
+ * to end with the record, or with the aligned word that holds it, and so is on the same pages. */
 static void gather_within_words(const Widener *widener, const MemoryAccess *access,
                                 const Addresses *addresses, LLVMValueRef *parts)
 {
     LLVMBuilderRef builder = widener->builder;
-    LLVMTypeRef words = LLVMVectorType(integer_type(builder, 32), widener->width);
-    LLVMValueRef skew =
-        LLVMBuildAnd(builder, ir_coerce(builder, addresses->base, integer_type(builder, 32)),
-                     build_i32(builder, 3), "");
-    LLVMValueRef offsets =
-        LLVMBuildAdd(builder, addresses->offsets, build_splat(builder, skew, widener->width), "");
-    LLVMValueRef pointers = build_offset(
-        builder, build_offset(builder, addresses->base, LLVMBuildNeg(builder, skew, "")),
-        LLVMBuildAnd(builder, offsets, ir_integer(words, -4), ""));
-    LLVMValueRef shifts =
-        LLVMBuildShl(builder, LLVMBuildAnd(builder, offsets, ir_integer(words, 3), ""),
-                     ir_integer(words, 3), "");
+    unsigned bytes = access->count * access->element_bytes;
+    unsigned size = bytes < WORD_BYTES ? WORD_BYTES : 2 * WORD_BYTES;
+    LLVMTypeRef type = LLVMTypeOf(addresses->offsets);
+    LLVMTypeRef words = LLVMVectorType(integer_type(builder, 8 * size), widener->width);
+    LLVMValueRef base = ir_coerce(builder, addresses->base, LLVMGetElementType(type));
+    LLVMValueRef early =
+        LLVMBuildAdd(builder, addresses->offsets, build_splat(builder, base, widener->width), "");
+    early = build_binary_intrinsic(builder, "llvm.umin",
+                                   LLVMBuildAnd(builder, early, ir_integer(type, size - 1), ""),
+                                   ir_integer(type, size - bytes));
+    LLVMValueRef pointers =
+        pointer_at(widener, addresses, LLVMBuildSub(builder, addresses->offsets, early, ""));
+    LLVMValueRef shifts = LLVMBuildZExtOrBitCast(
+        builder, LLVMBuildShl(builder, early, ir_integer(type, 3), ""), words, "");
     LLVMValueRef bits = LLVMBuildLShr(
-        builder, build_masked(builder, words, NULL, pointers, widener->mask, 4), shifts, "");
-    LLVMTypeRef narrow =
-        LLVMVectorType(integer_type(builder, 8 * access->element_bytes), widener->width);
-    for (unsigned part = 0; part < access->count; part++) {
-        LLVMValueRef element = LLVMBuildLShr(builder, bits, ir_integer(words, 8LL * part), "");
-        parts[part] = LLVMBuildBitCast(builder, LLVMBuildTrunc(builder, element, narrow, ""),
-                                       LLVMVectorType(access->element, widener->width), "");
-    }
+        builder, build_masked(builder, words, NULL, pointers, widener->mask, 1), shifts, "");
+    LLVMValueRef halves[2];
+    unsigned count = size / WORD_BYTES;
+    bits = LLVMBuildBitCast(builder, bits,
+                            LLVMVectorType(LLVMGetElementType(type), count * widener->width), "");
+    unzip_parts(widener, bits, (int)count, halves, count);
+    parts_from_words(widener, access, halves, parts);
+}
+
+/* Records of three go through the network for four. */
+static unsigned padded_count(const MemoryAccess *access)
+{
+    return access->count == 1 ? 1 : 2U << (31 - __builtin_clz(access->count - 1));
+}
+
+static LLVMValueRef padded_record(const Widener *widener, const MemoryAccess *access,
+                                  LLVMValueRef record)
+{
+    int indices[MAX_PARTS];
+    for (unsigned part = 0; part < padded_count(access); part++)
+        indices[part] = part < access->count ? (int)part : -1;
+    return build_shuffle(widener->builder, record, NULL, indices, padded_count(access));
 }
 
 static void load_by_hand(const Widener *widener, const MemoryAccess *access,
@@ -160,8 +177,10 @@ static void load_by_hand(const Widener *widener, const MemoryAccess *access,
         records[lane] = build_load(builder, type, place, access->alignment);
     }
     if (is_vector(type)) {
+        for (unsigned lane = 0; lane < widener->width; lane++)
+            records[lane] = padded_record(widener, access, records[lane]);
         LLVMValueRef flat = build_concatenation(builder, records, widener->width);
-        unzip_parts(widener, flat, (int)access->count, parts, access->count);
+        unzip_parts(widener, flat, (int)padded_count(access), parts, access->count);
         return;
     }
     parts[0] = LLVMGetPoison(LLVMVectorType(type, widener->width));
@@ -177,11 +196,11 @@ static void store_by_hand(const Widener *widener, const MemoryAccess *access,
     LLVMValueRef filled[MAX_PARTS];
     for (unsigned part = 0; part < access->count; part++)
         filled[part] = fill_idle_lanes(widener, parts[part]);
-    LLVMValueRef flat = zip_parts(widener, filled, access->count, (int)access->count);
+    LLVMValueRef flat = zip_parts(widener, filled, access->count, (int)padded_count(access));
     int indices[MAX_PARTS];
     for (unsigned lane = 0; lane < widener->width; lane++) {
         for (unsigned part = 0; part < access->count; part++)
-            indices[part] = (int)(lane * access->count + part);
+            indices[part] = (int)(lane * padded_count(access) + part);
         LLVMValueRef record = access->count == 1
                                   ? build_get_part(builder, flat, lane)
                                   : build_shuffle(builder, flat, NULL, indices, access->count);
@@ -269,8 +288,8 @@ void widen_scattered(Widener *widener, const MemoryAccess *access, LLVMValueRef 
     LLVMValueRef amount = access->stores ? amount_added(access) : NULL;
     if (hardware)
         move_in_hardware(widener, access, &addresses, parts);
-    else if (!access->stores && !is_plain && widener->unit->gathers && bytes <= 2 &&
-             addresses.base != NULL && LLVMGetAlignment(access->instruction) >= bytes)
+    else if (!access->stores && !is_plain && widener->unit->gathers && bytes < 8 &&
+             addresses.base != NULL)
         gather_within_words(widener, access, &addresses, parts);
     else if (rare)
         move_in_a_loop(widener, access, parts);

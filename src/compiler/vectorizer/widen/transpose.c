@@ -109,11 +109,57 @@ static LLVMTypeRef integers_of(const Widener *widener, unsigned bits, unsigned c
     return LLVMVectorType(integer_type(widener->builder, bits), count);
 }
 
+/* Three bytes to a lane are spread to words in two steps, as machines shuffle words anywhere but
+ * bytes only within 16 of them. Packing them is the reverse. */
+static bool is_three_bytes(const Widener *widener, LLVMTypeRef element, int step)
+{
+    return abs(step) == 3 && bits_of(widener, element) == 8 && widener->width >= 4;
+}
+
+/* In each run of `to` units, takes the `from` units of the vector's next run. */
+static LLVMValueRef respace(const Widener *widener, LLVMValueRef vector, unsigned bits,
+                            unsigned from, unsigned to)
+{
+    LLVMTypeRef type = LLVMTypeOf(vector);
+    unsigned length = LLVMGetVectorSize(type) * bits_of(widener, LLVMGetElementType(type)) / bits;
+    vector = LLVMBuildBitCast(widener->builder, vector, integers_of(widener, bits, length), "");
+    int indices[4 * MAX_WIDTH];
+    for (unsigned place = 0; place < length / from * to; place++)
+        indices[place] = (int)(place / to * from + (place % to < from ? place % to : 0));
+    return build_shuffle(widener->builder, vector, NULL, indices, length / from * to);
+}
+
+static LLVMValueRef shuffle_within_16_bytes(const Widener *widener, LLVMValueRef vector,
+                                            const int *order)
+{
+    int indices[4 * MAX_WIDTH];
+    for (unsigned place = 0; place < 4 * widener->width; place++)
+        indices[place] = (int)(place - place % 16) + order[place % 16];
+    vector =
+        LLVMBuildBitCast(widener->builder, vector, integers_of(widener, 8, 4 * widener->width), "");
+    return build_shuffle(widener->builder, vector, NULL, indices, 4 * widener->width);
+}
+
+static LLVMValueRef spread_three_bytes(const Widener *widener, LLVMValueRef flat)
+{
+    static const int order[] = {0, 1, 2, 2, 3, 4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11};
+    return shuffle_within_16_bytes(widener, respace(widener, flat, WORD_BITS, 3, 4), order);
+}
+
+static LLVMValueRef pack_three_bytes(const Widener *widener, LLVMValueRef flat)
+{
+    static const int order[] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0};
+    flat = respace(widener, shuffle_within_16_bytes(widener, flat, order), WORD_BITS, 4, 3);
+    return LLVMBuildBitCast(widener->builder, flat, integers_of(widener, 8, 3 * widener->width), "");
+}
+
 /* A part that is poison, such as the fourth of a vector of three, must not spoil its word. */
 LLVMValueRef zip_parts(const Widener *widener, const LLVMValueRef *parts, unsigned count, int step)
 {
     LLVMBuilderRef builder = widener->builder;
     LLVMTypeRef element = LLVMGetElementType(LLVMTypeOf(parts[0]));
+    if (is_three_bytes(widener, element, step))
+        return pack_three_bytes(widener, zip_parts(widener, parts, count, step / 3 * 4));
     unsigned together = parts_in_word(widener, element, step);
     if (together == 1)
         return shuffle_together(widener, parts, count, step);
@@ -142,6 +188,11 @@ void unzip_parts(const Widener *widener, LLVMValueRef flat, int step, LLVMValueR
     LLVMBuilderRef builder = widener->builder;
     LLVMTypeRef element = LLVMGetElementType(LLVMTypeOf(flat));
     unsigned length = LLVMGetVectorSize(LLVMTypeOf(flat));
+    if (is_three_bytes(widener, element, step) && length == 3 * widener->width) {
+        flat = spread_three_bytes(widener, LLVMBuildFreeze(builder, flat, ""));
+        unzip_parts(widener, flat, step / 3 * 4, parts, count);
+        return;
+    }
     unsigned together = parts_in_word(widener, element, step);
     if (together == 1 || length != (unsigned)abs(step) * widener->width) {
         shuffle_apart(widener, flat, step, parts, count);
