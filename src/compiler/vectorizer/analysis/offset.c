@@ -131,9 +131,9 @@ static Interval interval_of_result(const Shapes *shapes, LLVMValueRef value, Int
     Interval left = interval_of(shapes, LLVMGetOperand(value, first), depth);
     Interval right = interval_of(shapes, LLVMGetOperand(value, first + 1), depth);
     if (opcode == LLVMURem || opcode == LLVMSRem)
-        return right.least <= 0 ? known
-                                : (Interval){opcode == LLVMURem ? 0 : 1 - right.most,
-                                             right.most - 1};
+        return right.least <= 0
+                   ? known
+                   : (Interval){opcode == LLVMURem ? 0 : 1 - right.most, right.most - 1};
     if (is_intrinsic(value, "smin"))
         return (Interval){lesser(left.least, right.least), lesser(left.most, right.most)};
     if (is_intrinsic(value, "smax"))
@@ -240,8 +240,8 @@ static Slope slope_of_operands(SlopeSearch *search, LLVMValueRef value, unsigned
     Slope steepest = {0};
     for (unsigned index = first; index < operand_count(value); index++) {
         Slope slope = slope_of(search, LLVMGetOperand(value, index));
-        steepest = (Slope){fmax(steepest.size, slope.size),
-                           steepest.counts_rows || slope.counts_rows};
+        steepest =
+            (Slope){fmax(steepest.size, slope.size), steepest.counts_rows || slope.counts_rows};
     }
     return steepest;
 }
@@ -286,9 +286,9 @@ double slope_of_terms(const Shapes *shapes, const GepTerms *terms)
     double steepest = 0;
     for (unsigned term = 0; term < terms->count; term++) {
         Slope slope = slope_of(&search, terms->terms[term].index);
-        steepest = fmax(steepest, slope.counts_rows
-                                      ? INFINITY
-                                      : slope.size * fabs((double)terms->terms[term].scale));
+        steepest =
+            fmax(steepest, slope.counts_rows ? INFINITY
+                                             : slope.size * fabs((double)terms->terms[term].scale));
     }
     return steepest;
 }

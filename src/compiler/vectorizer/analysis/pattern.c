@@ -155,8 +155,8 @@ static bool is_positional(const Shapes *shapes, LLVMValueRef condition, int dept
 static Pattern bounded_choice(const Shapes *shapes, LLVMValueRef select, Pattern pattern)
 {
     static const struct {
-        LLVMIntPredicate opposite;
-        LLVMIntPredicate swapped;
+        unsigned opposite;
+        unsigned swapped;
     } orders[] = {
         [LLVMIntUGT] = {LLVMIntULE, LLVMIntULT}, [LLVMIntUGE] = {LLVMIntULT, LLVMIntULE},
         [LLVMIntULT] = {LLVMIntUGE, LLVMIntUGT}, [LLVMIntULE] = {LLVMIntUGT, LLVMIntUGE},
@@ -169,7 +169,7 @@ static Pattern bounded_choice(const Shapes *shapes, LLVMValueRef select, Pattern
         !packet_is_short(shapes, chosen))
         return pattern;
     unsigned side = LLVMGetOperand(test, 1) == chosen;
-    LLVMIntPredicate inside = LLVMGetICmpPredicate(test);
+    unsigned inside = LLVMGetICmpPredicate(test);
     if (LLVMGetOperand(test, side) != chosen || inside == LLVMIntEQ || inside == LLVMIntNE ||
         operand_shape(shapes, test, !side).kind != SHAPE_UNIFORM)
         return pattern;
@@ -196,6 +196,10 @@ static Pattern choice(const Shapes *shapes, LLVMValueRef select)
         return (Pattern){.rule = RULE_EITHER, .tested = true, .stride = yes.stride};
     /* The arm that moves on is the usual one: the other is a bound or a reflection. */
     bool prefers_no = yes.stride == 0 || (no.stride != 0 && no.stride > yes.stride);
+    /* Where all lanes choose alike, it is the one that does more work: the other is a special case.
+     */
+    if (operand_shape(shapes, select, 0).kind == SHAPE_UNIFORM && no.kind != yes.kind)
+        prefers_no = no.kind > yes.kind;
     return bounded_choice(shapes, select,
                           (Pattern){.rule = RULE_CHOICE,
                                     .tested = true,
@@ -293,7 +297,8 @@ static Pattern integer_pattern(const Shapes *shapes, LLVMValueRef instruction)
     }
     if (LLVMIsABinaryOperator(instruction) != NULL)
         return binary(shapes, instruction);
-    return is_extremum(instruction) || is_intrinsic(instruction, "abs") ? clamp(shapes, instruction) : none;
+    return is_extremum(instruction) || is_intrinsic(instruction, "abs") ? clamp(shapes, instruction)
+                                                                        : none;
 }
 
 Pattern pattern_of(const Shapes *shapes, LLVMValueRef instruction)

@@ -23,10 +23,10 @@ typedef struct Pattern {
     Rule rule;
     bool tested; /* the pattern may fail at run time, here or in an operand */
     int64_t stride;
-    unsigned operand;  /* the operand whose pattern goes through */
-    unsigned low_bits; /* RULE_BITS: only these may change along the packet */
-    LLVMValueRef bound;      /* RULE_CLAMP: a uniform value, */
-    LLVMIntPredicate inside; /* and how the operand compares with it where it goes through */
+    unsigned operand;   /* the operand whose pattern goes through */
+    unsigned low_bits;  /* RULE_BITS: only these may change along the packet */
+    LLVMValueRef bound; /* RULE_CLAMP: a uniform value, */
+    unsigned inside;    /* and the LLVMIntPredicate by which the operand then compares with it */
 } Pattern;
 
 Pattern pattern_of(const Shapes *shapes, LLVMValueRef instruction);

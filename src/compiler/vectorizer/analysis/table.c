@@ -7,11 +7,11 @@
 #include "compiler/ir/build.h"
 
 enum {
-    NEARBY = 32,           /* instructions */
-    LEAST_PIECE = 4,       /* entries */
-    WIDEST_WINDOW = 4,     /* registers */
-    MOST_GROWTH = 24000,   /* a function's length, times the permutations of one load */
-    WINDOW_TEST_COST = 8,  /* as most of it is scalar, and runs beside the vectors */
+    NEARBY = 32,          /* instructions */
+    LEAST_PIECE = 4,      /* entries */
+    WIDEST_WINDOW = 4,    /* registers */
+    MOST_GROWTH = 24000,  /* a function's length, times the permutations of one load */
+    WINDOW_TEST_COST = 8, /* as most of it is scalar, and runs beside the vectors */
 };
 
 static const Table none = {.kind = TABLE_NONE};

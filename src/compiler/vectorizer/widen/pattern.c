@@ -41,7 +41,8 @@ static Ends ends_of(const Widener *widener, LLVMValueRef instruction, Pattern pa
     LLVMValueRef operand = LLVMGetOperand(instruction, pattern.operand);
     Ends ends = {.first = base_of(widener, operand),
                  .span = shape_of(widener->shapes, operand).stride * (widener->width - 1)};
-    ends.last = build_steps(widener->builder, ends.first, build_i32(widener->builder, 1), ends.span);
+    ends.last =
+        build_steps(widener->builder, ends.first, build_i32(widener->builder, 1), ends.span);
     if (pattern.bound != NULL)
         ends.other = base_of(widener, pattern.bound);
     else if (operand_count(instruction) == 2)
@@ -177,7 +178,8 @@ static void either(const Widener *widener, LLVMValueRef instruction, Result *res
 {
     LLVMBuilderRef builder = widener->builder;
     LLVMValueRef votes = build_mask_bits(
-        builder, LLVMBuildFreeze(builder, vector_of(widener, LLVMGetOperand(instruction, 0), 0), ""));
+        builder,
+        LLVMBuildFreeze(builder, vector_of(widener, LLVMGetOperand(instruction, 0), 0), ""));
     LLVMValueRef one = ir_integer(LLVMTypeOf(votes), 1);
     require_comparison(widener, result, LLVMIntULE, LLVMBuildAdd(builder, votes, one, ""), one);
     LLVMValueRef yes = LLVMBuildIsNotNull(builder, votes, "");
@@ -187,8 +189,9 @@ static void either(const Widener *widener, LLVMValueRef instruction, Result *res
         return;
     }
     LLVMValueRef arms[] = {LLVMGetOperand(instruction, 1), LLVMGetOperand(instruction, 2)};
-    require(widener, result,
-            LLVMBuildSelect(builder, yes, holds_of(widener, arms[0]), holds_of(widener, arms[1]), ""));
+    require(
+        widener, result,
+        LLVMBuildSelect(builder, yes, holds_of(widener, arms[0]), holds_of(widener, arms[1]), ""));
     result->base =
         LLVMBuildSelect(builder, yes, base_of(widener, arms[0]), base_of(widener, arms[1]), "");
 }
@@ -214,7 +217,7 @@ static void apply_rule_to_ends(const Widener *widener, LLVMValueRef instruction,
     } else if (pattern.rule == RULE_BITS) {
         bits(widener, instruction, pattern, ends, result);
     } else if (pattern.rule == RULE_CLAMP) {
-        clamp(widener, pattern.inside, ends, result);
+        clamp(widener, (LLVMIntPredicate)pattern.inside, ends, result);
     } else {
         bool safe = pattern.rule == RULE_SAFE_EXTEND;
         if (!safe)

@@ -79,8 +79,8 @@ static LLVMValueRef pick(const Widener *widener, const Table *table, const Table
     LLVMValueRef low = pick(widener, table, place, indices, first, half);
     LLVMValueRef high =
         pick(widener, table, place, indices, first + half * table->stride, count - half);
-    LLVMValueRef is_high =
-        LLVMBuildIsNotNull(builder, LLVMBuildAnd(builder, indices, words_of(widener, half), ""), "");
+    LLVMValueRef is_high = LLVMBuildIsNotNull(
+        builder, LLVMBuildAnd(builder, indices, words_of(widener, half), ""), "");
     return LLVMBuildSelect(builder, is_high, high, low, "");
 }
 
@@ -153,12 +153,11 @@ static TablePlace place_window(const Widener *widener, const MemoryAccess *load,
     LLVMValueRef start = window_start(widener, table, build_offset(builder, root, shared), offsets);
     TablePlace place = {
         .start = build_offset(builder, root, LLVMBuildAdd(builder, shared, start, "")),
-        .offsets =
-            LLVMBuildSub(builder, offsets, build_splat(builder, start, widener->width), "")};
+        .offsets = LLVMBuildSub(builder, offsets, build_splat(builder, start, widener->width), "")};
     unsigned bytes = load->count * load->element_bytes;
-    LLVMValueRef is_inside = LLVMBuildICmp(
-        builder, LLVMIntULE, place.offsets,
-        words_of(widener, (int64_t)table->entries * table->stride - bytes), "");
+    LLVMValueRef is_inside =
+        LLVMBuildICmp(builder, LLVMIntULE, place.offsets,
+                      words_of(widener, (int64_t)table->entries * table->stride - bytes), "");
     LLVMValueRef needed = LLVMBuildOr(
         builder, build_mask_bits(builder, widener->mask),
         ir_integer(integer_type(builder, widener->width), 1 | -(1LL << (widener->width - 1))), "");
@@ -175,8 +174,8 @@ static TablePlace place_table(const Widener *widener, const MemoryAccess *load, 
 {
     LLVMBuilderRef builder = widener->builder;
     const SplitAddress *address = &table->address;
-    TablePlace place = {
-        .offsets = sum_of(widener, &address->apart, LLVMTypeOf(words_of(widener, 0)))};
+    TablePlace place = {.offsets =
+                            sum_of(widener, &address->apart, LLVMTypeOf(words_of(widener, 0)))};
     if (table->kind == TABLE_LITERAL)
         return place;
     LLVMValueRef shared = sum_of(widener, &address->shared, address->type);

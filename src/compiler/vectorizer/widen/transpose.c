@@ -150,7 +150,8 @@ static LLVMValueRef pack_three_bytes(const Widener *widener, LLVMValueRef flat)
 {
     static const int order[] = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0};
     flat = respace(widener, shuffle_within_16_bytes(widener, flat, order), WORD_BITS, 4, 3);
-    return LLVMBuildBitCast(widener->builder, flat, integers_of(widener, 8, 3 * widener->width), "");
+    return LLVMBuildBitCast(widener->builder, flat, integers_of(widener, 8, 3 * widener->width),
+                            "");
 }
 
 /* A part that is poison, such as the fourth of a vector of three, must not spoil its word. */

@@ -89,8 +89,9 @@ static LLVMValueRef permute(LLVMBuilderRef builder, LLVMValueRef table, LLVMValu
                                    elements_of(builder, indices, index * lanes, lanes),
                                    entries > lanes ? elements_of(builder, table, lanes, lanes)
                                                    : NULL};
-        results[index] = build_intrinsic(
-            builder, entries > lanes ? "llvm.x86.avx512.vpermi2var.d.512" : name, NULL, 0, operands);
+        results[index] =
+            build_intrinsic(builder, entries > lanes ? "llvm.x86.avx512.vpermi2var.d.512" : name,
+                            NULL, 0, operands);
     }
     return elements_of(builder, build_concatenation(builder, results, count), 0, width);
 }
