@@ -5,6 +5,7 @@
  * as one short vector by hand. By hand, idle lanes repeat what the first active lane does, so there
  * are no branches. */
 #include "compiler/bridge/analysis.h"
+#include "compiler/vectorizer/widen/block.h"
 #include "compiler/vectorizer/widen/memory.h"
 
 enum { BATCH = 8 };
@@ -210,6 +211,17 @@ static void store_by_hand(const Widener *widener, const MemoryAccess *access,
     }
 }
 
+static void move_by_lanes(const Widener *widener, const MemoryAccess *access,
+                          const Addresses *addresses, LLVMValueRef *parts)
+{
+    LLVMValueRef offsets = fill_idle_lanes(widener, addresses->offsets);
+    LLVMValueRef places[MAX_WIDTH];
+    for (unsigned lane = 0; lane < widener->width; lane++)
+        places[lane] =
+            pointer_at(widener, addresses, build_get_part(widener->builder, offsets, lane));
+    move_block(widener, access, places, parts);
+}
+
 /* The amount, if the store is `*p += amount` with nothing between that could write memory. */
 static LLVMValueRef amount_added(const MemoryAccess *access)
 {
@@ -293,6 +305,8 @@ void widen_scattered(Widener *widener, const MemoryAccess *access, LLVMValueRef 
         gather_within_words(widener, access, &addresses, parts);
     else if (rare)
         move_in_a_loop(widener, access, parts);
+    else if (moves_as_block(widener, access))
+        move_by_lanes(widener, access, &addresses, parts);
     else if (amount != NULL)
         add_by_hand(widener, access, &addresses, amount);
     else if (access->stores)
