@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { DEEPEST_SUM = 8, DEEPEST_INTERVAL = 4, MOST_VISITS = 96, LARGEST_STEP = 1 << 12 };
+enum { DEEPEST_SUM = 8, DEEPEST_RANGE = 4, MOST_VISITS = 96, LARGEST_STEP = 1 << 12 };
 
 static unsigned bits_of(LLVMTypeRef type)
 {
@@ -102,7 +102,7 @@ bool split_address(const Shapes *shapes, LLVMValueRef pointer, SplitAddress *spl
            ir_opcode(split->root) != LLVMGetElementPtr || LLVMIsInBounds(split->root);
 }
 
-/* ---- Intervals ---- */
+/* ---- Ranges ---- */
 
 static int64_t lesser(int64_t left, int64_t right)
 {
@@ -114,64 +114,63 @@ static int64_t greater(int64_t left, int64_t right)
     return left > right ? left : right;
 }
 
-static Interval interval_of(const Shapes *shapes, LLVMValueRef value, int depth);
+static ValueRange range_of(const Shapes *shapes, LLVMValueRef value, int depth);
 
 /* Refines `known` by the operations whose results do not fill a power of two. */
-static Interval interval_of_result(const Shapes *shapes, LLVMValueRef value, Interval known,
-                                   int depth)
+static ValueRange range_of_result(const Shapes *shapes, LLVMValueRef value, ValueRange known,
+                                  int depth)
 {
     LLVMOpcode opcode = ir_opcode(value);
     if (opcode == LLVMSExt || opcode == LLVMZExt) {
-        Interval narrow = interval_of(shapes, LLVMGetOperand(value, 0), depth);
+        ValueRange narrow = range_of(shapes, LLVMGetOperand(value, 0), depth);
         return opcode == LLVMSExt || narrow.least >= 0 ? narrow : known;
     }
     if (opcode != LLVMURem && opcode != LLVMSRem && opcode != LLVMSelect && !is_extremum(value))
         return known;
     unsigned first = opcode == LLVMSelect;
-    Interval left = interval_of(shapes, LLVMGetOperand(value, first), depth);
-    Interval right = interval_of(shapes, LLVMGetOperand(value, first + 1), depth);
+    ValueRange left = range_of(shapes, LLVMGetOperand(value, first), depth);
+    ValueRange right = range_of(shapes, LLVMGetOperand(value, first + 1), depth);
     if (opcode == LLVMURem || opcode == LLVMSRem)
         return right.least <= 0
                    ? known
-                   : (Interval){opcode == LLVMURem ? 0 : 1 - right.most, right.most - 1};
+                   : (ValueRange){opcode == LLVMURem ? 0 : 1 - right.most, right.most - 1};
     if (is_intrinsic(value, "smin"))
-        return (Interval){lesser(left.least, right.least), lesser(left.most, right.most)};
+        return (ValueRange){lesser(left.least, right.least), lesser(left.most, right.most)};
     if (is_intrinsic(value, "smax"))
-        return (Interval){greater(left.least, right.least), greater(left.most, right.most)};
+        return (ValueRange){greater(left.least, right.least), greater(left.most, right.most)};
     if (is_intrinsic(value, "umin") && right.least >= 0)
-        return (Interval){0, right.most};
-    return (Interval){lesser(left.least, right.least), greater(left.most, right.most)};
+        return (ValueRange){0, right.most};
+    return (ValueRange){lesser(left.least, right.least), greater(left.most, right.most)};
 }
 
-static Interval interval_of(const Shapes *shapes, LLVMValueRef value, int depth)
+static ValueRange range_of(const Shapes *shapes, LLVMValueRef value, int depth)
 {
     int64_t constant;
     if (bits_of(LLVMTypeOf(value)) > 64)
-        return (Interval){INT64_MIN, INT64_MAX};
+        return (ValueRange){INT64_MIN, INT64_MAX};
     if (constant_integer(value, &constant))
-        return (Interval){constant, constant};
+        return (ValueRange){constant, constant};
     unsigned digits = bits_of(LLVMTypeOf(value)) - known_sign_bits(value, shapes->module);
     int64_t most = (int64_t)((UINT64_C(1) << digits) - 1);
-    Interval known = {known_not_negative(value, shapes->module) ? 0 : -most - 1, most};
-    if (depth == DEEPEST_INTERVAL)
+    ValueRange known = {known_not_negative(value, shapes->module) ? 0 : -most - 1, most};
+    if (depth == DEEPEST_RANGE)
         return known;
-    Interval refined = interval_of_result(shapes, value, known, depth + 1);
-    return (Interval){greater(known.least, refined.least), lesser(known.most, refined.most)};
+    ValueRange refined = range_of_result(shapes, value, known, depth + 1);
+    return (ValueRange){greater(known.least, refined.least), lesser(known.most, refined.most)};
 }
 
-static bool fits_32_bits(Interval interval)
+static bool fits_32_bits(ValueRange range)
 {
-    return interval.least >= INT32_MIN && interval.most <= INT32_MAX &&
-           interval.least <= interval.most;
+    return range.least >= INT32_MIN && range.most <= INT32_MAX && range.least <= range.most;
 }
 
-bool interval_of_terms(const Shapes *shapes, const GepTerms *terms, Interval *sum)
+bool range_of_terms(const Shapes *shapes, const GepTerms *terms, ValueRange *sum)
 {
-    *sum = (Interval){terms->constant, terms->constant};
+    *sum = (ValueRange){terms->constant, terms->constant};
     for (unsigned term = 0; term < terms->count && fits_32_bits(*sum); term++) {
-        Interval index = interval_of(shapes, terms->terms[term].index, 0);
+        ValueRange index = range_of(shapes, terms->terms[term].index, 0);
         int64_t scale = terms->terms[term].scale;
-        if (!fits_32_bits(index) || !fits_32_bits((Interval){scale, scale}))
+        if (!fits_32_bits(index) || !fits_32_bits((ValueRange){scale, scale}))
             return false;
         sum->least += lesser(index.least * scale, index.most * scale);
         sum->most += greater(index.least * scale, index.most * scale);

@@ -17,13 +17,13 @@ typedef struct SplitAddress {
 bool split_address(const Shapes *shapes, LLVMValueRef pointer, SplitAddress *split);
 
 /* Signed, with both ends. */
-typedef struct Interval {
+typedef struct ValueRange {
     int64_t least;
     int64_t most;
-} Interval;
+} ValueRange;
 
 /* What the terms can add up to. False if that is not known to fit 32 bits. */
-bool interval_of_terms(const Shapes *shapes, const GepTerms *terms, Interval *sum);
+bool range_of_terms(const Shapes *shapes, const GepTerms *terms, ValueRange *sum);
 
 /* A guess at how far the terms' sum moves from lane to lane, if they follow from the work-item's
  * position, as in `x / 3` or `(int)(x * zoom)`. Infinite if they do not, or if they count rows. */

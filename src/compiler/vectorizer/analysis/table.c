@@ -88,10 +88,10 @@ static bool find_literal(const Shapes *shapes, SplitAddress *address)
 }
 
 /* The values of the lanes' terms for which `bytes` lie within the array. */
-static Interval interval_in_array(const Shapes *shapes, const SplitAddress *address, unsigned bytes)
+static ValueRange range_in_array(const Shapes *shapes, const SplitAddress *address, unsigned bytes)
 {
     int64_t size = (int64_t)size_in_memory(shapes->module, LLVMGlobalGetValueType(address->root));
-    return (Interval){-address->shared.constant, size - bytes - address->shared.constant};
+    return (ValueRange){-address->shared.constant, size - bytes - address->shared.constant};
 }
 
 /* A whole vector would have to wait for the stores to its elements to leave the core. */
@@ -139,12 +139,12 @@ static Table cut_up(const Shapes *shapes, const VectorUnit *unit, Table table, u
 static Table bounded_table(const Shapes *shapes, const VectorUnit *unit, SplitAddress address,
                            unsigned bytes)
 {
-    Interval offsets;
-    if (!interval_of_terms(shapes, &address.apart, &offsets))
-        offsets = (Interval){INT32_MIN, INT32_MAX};
+    ValueRange offsets;
+    if (!range_of_terms(shapes, &address.apart, &offsets))
+        offsets = (ValueRange){INT32_MIN, INT32_MAX};
     bool is_literal = find_literal(shapes, &address);
     if (is_literal) {
-        Interval inside = interval_in_array(shapes, &address, bytes);
+        ValueRange inside = range_in_array(shapes, &address, bytes);
         offsets.least = offsets.least > inside.least ? offsets.least : inside.least;
         offsets.most = offsets.most < inside.most ? offsets.most : inside.most;
     }

@@ -12,15 +12,15 @@
 
 enum { MOST_ELEMENTS = 8, REACH = 200 /* instructions */ };
 
-typedef struct Field {
+typedef struct RecordField {
     MemoryAccess access;
     SplitAddress address;
     bool is_split;
     bool is_taken; /* by a record, or by what cannot be part of one */
-} Field;
+} RecordField;
 
 typedef struct FieldGroup {
-    Field *fields[MOST_ELEMENTS]; /* in the order of the code */
+    RecordField *fields[MOST_ELEMENTS]; /* in the order of the code */
     unsigned count;
     int64_t start; /* these two as the addresses' constants are */
     int64_t end;
@@ -31,7 +31,7 @@ typedef struct Joiner {
     const Shapes *shapes;
     const VectorUnit *unit;
     bool distinct_buffers;
-    Field *fields; /* by shape_index */
+    RecordField *fields; /* by shape_index */
     ARRAY_OF(FieldGroup) groups;
 } Joiner;
 
@@ -52,7 +52,7 @@ static bool has_terms_of(const GepTerms *first, const GepTerms *second)
     return true;
 }
 
-static bool differ_by_constant(const Field *first, const Field *second)
+static bool differ_by_constant(const RecordField *first, const RecordField *second)
 {
     const SplitAddress *left = &first->address;
     const SplitAddress *right = &second->address;
@@ -62,18 +62,18 @@ static bool differ_by_constant(const Field *first, const Field *second)
            has_terms_of(&right->shared, &left->shared);
 }
 
-static int64_t start_of(const Field *field)
+static int64_t start_of(const RecordField *field)
 {
     return field->address.shared.constant;
 }
 
-static int64_t end_of(const Field *field)
+static int64_t end_of(const RecordField *field)
 {
     return start_of(field) + (int64_t)field->access.count * field->access.element_bytes;
 }
 
 /* A walk has a pass of its own, which joins more steps. */
-static bool is_step_of_walk(const Graph *graph, const Field *field)
+static bool is_step_of_walk(const Graph *graph, const RecordField *field)
 {
     int loop =
         graph->nodes[graph_node_of(graph, LLVMGetInstructionParent(field->access.instruction))]
@@ -93,10 +93,10 @@ static bool is_step_of_walk(const Graph *graph, const Field *field)
     return false;
 }
 
-static Field *field_of(const Joiner *joiner, LLVMValueRef access)
+static RecordField *field_of(const Joiner *joiner, LLVMValueRef access)
 {
     const Shapes *shapes = joiner->shapes;
-    Field *field = &joiner->fields[shape_index(shapes, access)];
+    RecordField *field = &joiner->fields[shape_index(shapes, access)];
     if (field->access.instruction != NULL)
         return field;
     field->access = access_of(shapes, access);
@@ -137,7 +137,7 @@ static bool are_in_different_objects(const Joiner *joiner, LLVMValueRef left, LL
             is_constant_array(left) || is_constant_array(right));
 }
 
-static int64_t longest_record(const Joiner *joiner, const Field *field)
+static int64_t longest_record(const Joiner *joiner, const RecordField *field)
 {
     int64_t longest = 4 * (int64_t)field->access.element_bytes;
     longest = longest > MOST_ELEMENTS ? longest : MOST_ELEMENTS;
@@ -147,9 +147,9 @@ static int64_t longest_record(const Joiner *joiner, const Field *field)
 }
 
 /* Loads move up to the first, and stores down to the last, so neither may pass this. */
-static bool stands_between(const Joiner *joiner, const FieldGroup *group, const Field *other)
+static bool stands_between(const Joiner *joiner, const FieldGroup *group, const RecordField *other)
 {
-    const Field *first = group->fields[0];
+    const RecordField *first = group->fields[0];
     if (!first->access.stores && !other->access.stores)
         return false;
     if (!differ_by_constant(first, other))
@@ -159,12 +159,13 @@ static bool stands_between(const Joiner *joiner, const FieldGroup *group, const 
 }
 
 /* As far back as a load and a store may move towards each other. */
-static bool is_stored_before(const Joiner *joiner, const Field *load)
+static bool is_stored_before(const Joiner *joiner, const RecordField *load)
 {
     LLVMValueRef between = LLVMGetPreviousInstruction(load->access.instruction);
     for (int step = 0; between != NULL && step < 2 * REACH;
          step++, between = LLVMGetPreviousInstruction(between)) {
-        const Field *store = ir_opcode(between) == LLVMStore ? field_of(joiner, between) : NULL;
+        const RecordField *store =
+            ir_opcode(between) == LLVMStore ? field_of(joiner, between) : NULL;
         if (store != NULL && differ_by_constant(load, store) && start_of(store) < end_of(load) &&
             end_of(store) > start_of(load))
             return true;
@@ -172,9 +173,9 @@ static bool is_stored_before(const Joiner *joiner, const Field *load)
     return false;
 }
 
-static bool try_to_add(const Joiner *joiner, FieldGroup *group, Field *field)
+static bool try_to_add(const Joiner *joiner, FieldGroup *group, RecordField *field)
 {
-    const Field *first = group->fields[0];
+    const RecordField *first = group->fields[0];
     if (field->is_taken || field->access.stores != first->access.stores ||
         field->access.element_bytes != first->access.element_bytes ||
         !differ_by_constant(first, field) ||
@@ -203,7 +204,7 @@ static bool is_plain_access(LLVMValueRef instruction)
 }
 
 /* A load may take in gaps, as they lie between bytes that it reads anyway. */
-static void find_group(Joiner *joiner, Field *first)
+static void find_group(Joiner *joiner, RecordField *first)
 {
     FieldGroup group = {
         {first}, 1, start_of(first), end_of(first), (unsigned)(end_of(first) - start_of(first))};
@@ -216,7 +217,7 @@ static void find_group(Joiner *joiner, Field *first)
                 break;
             continue;
         }
-        Field *field = field_of(joiner, other);
+        RecordField *field = field_of(joiner, other);
         if (!try_to_add(joiner, &group, field)) {
             if (stands_between(joiner, &group, field))
                 break;
@@ -233,7 +234,7 @@ static void find_group(Joiner *joiner, Field *first)
 static void join(const FieldGroup *group)
 {
     bool stores = group->fields[0]->access.stores;
-    const Field *anchor = group->fields[stores ? group->count - 1 : 0];
+    const RecordField *anchor = group->fields[stores ? group->count - 1 : 0];
     unsigned bytes = anchor->access.element_bytes;
     LLVMBuilderRef builder = ir_builder_before(anchor->access.instruction);
     LLVMTypeRef element = anchor->access.element;

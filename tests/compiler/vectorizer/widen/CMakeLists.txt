@@ -1,11 +1,10 @@
-set(folder_name scattered)
 foreach(program gathers)
     cleat_test_program(${program} LIBRARIES test_support)
     foreach(unit sse4.2:4 avx2:8 avx2:16 avx512:8 avx512:16)
         string(REPLACE ":" ";" unit ${unit})
         list(GET unit 0 isa)
         list(GET unit 1 width)
-        cleat_test(${program}-${isa}-${width} COMMAND scattered_${program}
+        cleat_test(${program}-${isa}-${width} COMMAND widen_${program}
             ENVIRONMENT CLEAT_CPU_ISA=${isa} CLEAT_CPU_WIDTH=${width})
     endforeach()
 endforeach()
