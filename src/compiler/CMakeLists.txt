@@ -37,6 +37,12 @@ target_link_options(cleat_compiler PRIVATE -fuse-ld=lld -B${llvm}/bin LINKER:--a
 # The kernel cache knows the compiler by this.
 target_link_options(cleat_compiler PRIVATE LINKER:--build-id=sha1)
 
+# LLVM allocates small objects all the time, and compiles a tenth faster with this than with glibc's.
+find_library(MIMALLOC mimalloc)
+if(MIMALLOC)
+    target_link_libraries(cleat_compiler PRIVATE ${MIMALLOC})
+endif()
+
 if(CLEAT_STATIC_LLVM)
     # Relocating the shared libraries takes longer than a small build. At a fixed address there is
     # nothing to relocate.

@@ -16,3 +16,9 @@ add_dependencies(compiler_client cleat_compiler)
 cleat_test_program(server LIBRARIES compiler_client)
 cleat_test_program(linking LIBRARIES compiler_client)
 cleat_test_program(quick LIBRARIES compiler_client)
+
+cleat_test(growth COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/growth.py
+    $<TARGET_FILE:cleat_cli>)
+cleat_test_program(large LIBRARIES test_support cleat_os m)
+cleat_test(large-avx2 COMMAND compiler_large ENVIRONMENT CLEAT_CPU_ISA=avx2 CLEAT_CPU_WIDTH=8)
+cleat_test(large-width-1 COMMAND compiler_large ENVIRONMENT CLEAT_CPU_WIDTH=1)

@@ -1,15 +1,20 @@
-/* LLVM's pass managers, with a step after each pass that promotes variables to registers. */
+/* LLVM's pass managers, with steps of our own around some passes. */
 #include "compiler/bridge/pipeline.h"
+
+#include <map>
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Passes/StandardInstrumentations.h>
 
 using namespace llvm;
 
 namespace
 {
+constexpr size_t SHORT_ROW = 8; /* of tests of one value */
+
 /* Poison also stands for lanes and paths that nothing uses, where a 0 would cost instructions. */
 bool is_placeholder(const Use &operand)
 {
@@ -60,40 +65,72 @@ void zero_unset_arrays(Function &function)
     }
 }
 
-/* This changes no control flow, and so keeps every analysis that those passes keep. */
-void after_pass(StringRef pass, Any unit, const PreservedAnalyses &)
+/* The value that the block's branch compares with a constant, if nothing else uses the answer. */
+Value *value_tested_by(BasicBlock &block)
 {
-    if (pass != "SROAPass" && pass != "PromotePass")
-        return;
-    Function &function = *const_cast<Function *>(any_cast<const Function *>(unit));
-    zero_unset_arrays(function);
-    zero_unset_values(function);
+    using namespace PatternMatch;
+    CmpPredicate relation;
+    Value *value = nullptr;
+    const bool tests = match(block.getTerminator(),
+                             m_Br(m_OneUse(m_ICmp(relation, m_Value(value), m_ConstantInt())),
+                                  m_BasicBlock(), m_BasicBlock()));
+    return tests && ICmpInst::isEquality(relation) ? value : nullptr;
 }
 
+/* Of `if (x == 1) ...; if (x == 2) ...;`, SimplifyCFG makes a switch, and then a copy of that for
+ * the end of each case. It leaves a test alone whose answer has a second use. */
+void hold_rows_of_tests(Function &function, SmallVectorImpl<WeakVH> &holds)
+{
+    SmallDenseMap<Value *, SmallVector<BranchInst *>> rows;
+    for (BasicBlock &block : function)
+        if (Value *value = value_tested_by(block))
+            rows[value].push_back(cast<BranchInst>(block.getTerminator()));
+    for (auto &[value, row] : rows)
+        for (BranchInst *branch : row)
+            if (row.size() > SHORT_ROW && branch->getParent()->hasNPredecessorsOrMore(2))
+                holds.emplace_back(
+                    new FreezeInst(branch->getCondition(), "", branch->getIterator()));
+}
+
+Function &function_of(Any &unit)
+{
+    return *const_cast<Function *>(any_cast<const Function *>(unit));
+}
+
+/* Setting one up takes as long as a short list of passes does. */
 class Pipeline
 {
   public:
-    Pipeline(LLVMContext &context, LLVMTargetMachineRef machine)
-        : builder(reinterpret_cast<TargetMachine *>(machine), {}, {}, &callbacks),
-          instruments(context, /*DebugLogging=*/false)
+    explicit Pipeline(LLVMTargetMachineRef machine)
+        : builder(reinterpret_cast<TargetMachine *>(machine), {}, {}, &callbacks)
     {
         builder.registerLoopAnalyses(loops);
         builder.registerFunctionAnalyses(functions);
         builder.registerCGSCCAnalyses(components);
         builder.registerModuleAnalyses(modules);
         builder.crossRegisterProxies(loops, functions, components, modules);
-        instruments.registerCallbacks(callbacks, &modules);
-        callbacks.registerAfterPassCallback(after_pass);
+        callbacks.registerShouldRunOptionalPassCallback(
+            [this](StringRef pass, const Any &) { return passes_gate(pass); });
+        callbacks.registerBeforeNonSkippedPassCallback(
+            [this](StringRef pass, Any unit) { before_pass(pass, unit); });
+        callbacks.registerAfterPassCallback(
+            [this](StringRef pass, Any unit, const PreservedAnalyses &) {
+                after_pass(pass, unit);
+            });
     }
 
     void run(Module &module, const char *text)
     {
+        gate = &module.getContext().getOptPassGate();
         parse<ModulePassManager>(text).run(module, modules);
+        forget_analyses();
     }
 
     void run(Function &function, const char *text)
     {
+        gate = &function.getContext().getOptPassGate();
         parse<FunctionPassManager>(text).run(function, functions);
+        forget_analyses();
     }
 
   private:
@@ -105,24 +142,80 @@ class Pipeline
         return passes;
     }
 
+    void forget_analyses()
+    {
+        modules.clear();
+        components.clear();
+        functions.clear();
+        loops.clear();
+    }
+
+    bool passes_gate(StringRef pass)
+    {
+        return !gate->isEnabled() ||
+               gate->shouldRunPass(callbacks.getPassNameForClassName(pass), "");
+    }
+
+    /* These two change no control flow, and so keep every analysis that those passes keep. */
+    void before_pass(StringRef pass, Any &unit)
+    {
+        if (pass == "SimplifyCFGPass")
+            hold_rows_of_tests(function_of(unit), holds);
+    }
+
+    void after_pass(StringRef pass, Any &unit)
+    {
+        while (!holds.empty())
+            if (Value *hold = holds.pop_back_val(); hold != nullptr && hold->use_empty())
+                cast<Instruction>(hold)->eraseFromParent();
+        if (pass == "SROAPass" || pass == "PromotePass") {
+            zero_unset_arrays(function_of(unit));
+            zero_unset_values(function_of(unit));
+        }
+    }
+
     PassInstrumentationCallbacks callbacks;
     PassBuilder builder;
     LoopAnalysisManager loops;
     FunctionAnalysisManager functions;
     CGSCCAnalysisManager components;
     ModuleAnalysisManager modules;
-    StandardInstrumentations instruments;
+    OptPassGate *gate = nullptr;
+    SmallVector<WeakVH> holds;
 };
+
+std::map<LLVMTargetMachineRef, std::unique_ptr<Pipeline>> &kept_pipelines()
+{
+    static auto *pipelines = new std::map<LLVMTargetMachineRef, std::unique_ptr<Pipeline>>;
+    return *pipelines;
+}
+
+template <typename Unit> void run_passes(Unit &unit, const char *text, LLVMTargetMachineRef machine)
+{
+    if (machine == nullptr)
+        ir_keep_pipeline(nullptr);
+    auto kept = kept_pipelines().find(machine);
+    if (kept != kept_pipelines().end())
+        kept->second->run(unit, text);
+    else
+        Pipeline(machine).run(unit, text);
+}
 } // namespace
+
+void ir_keep_pipeline(LLVMTargetMachineRef machine)
+{
+    std::unique_ptr<Pipeline> &kept = kept_pipelines()[machine];
+    if (kept == nullptr)
+        kept = std::make_unique<Pipeline>(machine);
+}
 
 void ir_run_passes(LLVMModuleRef module, const char *pipeline, LLVMTargetMachineRef machine)
 {
-    Pipeline(unwrap(module)->getContext(), machine).run(*unwrap(module), pipeline);
+    run_passes(*unwrap(module), pipeline, machine);
 }
 
 void ir_run_function_passes(LLVMValueRef function, const char *pipeline,
                             LLVMTargetMachineRef machine)
 {
-    Function &unit = *unwrap<Function>(function);
-    Pipeline(unit.getContext(), machine).run(unit, pipeline);
+    run_passes(*unwrap<Function>(function), pipeline, machine);
 }

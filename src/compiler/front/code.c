@@ -70,8 +70,10 @@ static bool lower(LLVMValueRef *kernel, BlockNames *blocks, Text *log)
     drop_assumptions(module);
     clear_variables(module);
     lower_printf(module);
-    if (blocks == NULL)
+    if (blocks == NULL) {
+        store_printf_payloads(module);
         gpu_redirect_printf(module);
+    }
     guard_division(module);
     narrow_component_stores(module);
     *kernel = lower_samplers(*kernel);

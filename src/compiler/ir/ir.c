@@ -210,6 +210,16 @@ bool ir_has_string_attribute(LLVMValueRef function, const char *name)
                                          (unsigned)strlen(name)) != NULL;
 }
 
+void ir_drop_attribute(LLVMValueRef function, const char *name)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind);
+    IrValues calls = ir_calls_of(function);
+    FOR_EACH (call, &calls)
+        LLVMRemoveCallSiteEnumAttribute(*call, LLVMAttributeFunctionIndex, kind);
+    array_free(&calls);
+}
+
 void ir_mark_pure(LLVMValueRef function)
 {
     static const char *const attributes[] = {"memory", "nounwind", "willreturn"}; /* memory(none) */

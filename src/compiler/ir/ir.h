@@ -104,6 +104,8 @@ void ir_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const cha
 void ir_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 
 /* Of the attributes that are only strings, such as "frame-pointer". */
+/* From the function itself, and from its calls. */
+void ir_drop_attribute(LLVMValueRef function, const char *name);
 bool ir_has_string_attribute(LLVMValueRef function, const char *name);
 
 /* Says that a function returns, and touches no memory. */

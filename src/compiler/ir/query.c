@@ -52,6 +52,17 @@ bool is_call_to(LLVMValueRef value, const char *name)
     return strcmp(ir_callee_name(value), name) == 0;
 }
 
+bool is_shared_call(LLVMValueRef value)
+{
+    return ir_callee(value) != NULL && ir_has_string_attribute(ir_callee(value), ATTRIBUTE_SHARED);
+}
+
+bool is_cold(LLVMValueRef function)
+{
+    return ir_attribute(function, LLVMAttributeFunctionIndex, "cold") != NULL &&
+           stack_bytes(function) == 0;
+}
+
 bool is_intrinsic(LLVMValueRef value, const char *family)
 {
     const char *name = ir_callee_name(value);

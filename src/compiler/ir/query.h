@@ -25,6 +25,12 @@ enum { SPACE_LANES = 5 };
 /* i64(ptr launch, i32 service, ptr payload): PRIMITIVE_HOST_CALL with its launch. */
 #define PRIMITIVE_SERVICE "__cleat_service"
 
+/* i64(i64 words...): PRIMITIVE_HOST_CALL for printf, with the words of its payload. */
+#define PRIMITIVE_PRINT "__cleat_print"
+
+/* On a function that stays a call, which a packet makes once for all its lanes. */
+#define ATTRIBUTE_SHARED "cleat-shared"
+
 /* void(ptr launch): lets other packets run. Called once for a packet. */
 #define PRIMITIVE_YIELD "__cleat_yield"
 
@@ -45,6 +51,11 @@ bool is_called(LLVMModuleRef module, const char *name);
 bool uses_sub_groups(LLVMModuleRef module);
 
 bool is_call_to(LLVMValueRef value, const char *name);
+
+bool is_shared_call(LLVMValueRef value);
+
+/* Such as the reduction of a huge angle. One copy, called lane by lane, saves compile time. */
+bool is_cold(LLVMValueRef function);
 
 /* True of calls of llvm.FAMILY with any overload suffix. */
 bool is_intrinsic(LLVMValueRef value, const char *family);

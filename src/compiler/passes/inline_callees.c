@@ -26,11 +26,9 @@ static bool refers_to_local_variable(LLVMValueRef value)
     return false;
 }
 
-/* Such as the reduction of a huge angle. One copy, called lane by lane, saves compile time. */
-static bool is_cold(LLVMValueRef function)
+static bool stays_apart(LLVMValueRef function)
 {
-    return ir_attribute(function, LLVMAttributeFunctionIndex, "cold") != NULL &&
-           stack_bytes(function) == 0;
+    return is_cold(function) || ir_has_string_attribute(function, ATTRIBUTE_SHARED);
 }
 
 static Callee measure(LLVMValueRef function, Map *known);
@@ -44,7 +42,7 @@ static void measure_instruction(LLVMValueRef instruction, Map *known, Callee *to
     if (ir_callee(instruction) == NULL)
         return;
     Callee callee = measure(ir_callee(instruction), known);
-    if (is_cold(ir_callee(instruction)) && !callee.needs_launch)
+    if (stays_apart(ir_callee(instruction)) && !callee.needs_launch)
         return;
     total->size = total->size + callee.size > UINT32_MAX ? UINT32_MAX : total->size + callee.size;
     total->needs_launch |= callee.needs_launch;
@@ -73,6 +71,8 @@ bool inline_callees(LLVMValueRef kernel, bool sparingly, bool (*keeps_call)(LLVM
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
     if (LLVMGetSubprogram(kernel) == NULL)
         ir_run_passes(module, "function(lower-expect,sroa,simplifycfg)", machine);
+    if (keeps_call != NULL && !sparingly)
+        share_callees(module);
 
     Map known = {0};
     bool all = measure(kernel, &known).size <= HUGE_KERNEL && !sparingly;
@@ -82,7 +82,7 @@ bool inline_callees(LLVMValueRef kernel, bool sparingly, bool (*keeps_call)(LLVM
         bool is_kept = callee != NULL && all && keeps_call != NULL && !sparingly &&
                        !callee->needs_launch && keeps_call(function);
         if (callee != NULL && !is_kept && function != kernel &&
-            (callee->needs_launch || (all && !is_cold(function))))
+            (callee->needs_launch || (all && !stays_apart(function))))
             ir_add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
         free(callee);
     }

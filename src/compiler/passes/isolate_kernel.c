@@ -6,8 +6,6 @@
  * Targets rely on inlining every function that asks for a work-item's ids, so nothing may forbid
  * it. OpenCL C has no C library, so LLVM must not take the program's sinf for that library's, nor
  * find the program's memset where it emits a call of one. */
-#include <string.h>
-
 #include "compiler/bridge/analysis.h"
 #include "compiler/passes/passes.h"
 
@@ -24,14 +22,10 @@ static void avoid_library_names(LLVMValueRef symbol)
 static void allow_inlining(LLVMValueRef function)
 {
     static const char *const obstacles[] = {"optnone", "noinline"};
-    IrValues calls = ir_calls_of(function);
-    for (size_t row = 0; row < COUNT_OF(obstacles); row++) {
-        unsigned kind = LLVMGetEnumAttributeKindForName(obstacles[row], strlen(obstacles[row]));
-        LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind);
-        FOR_EACH (call, &calls)
-            LLVMRemoveCallSiteEnumAttribute(*call, LLVMAttributeFunctionIndex, kind);
-    }
-    array_free(&calls);
+    if (ir_attribute(function, LLVMAttributeFunctionIndex, "noinline") != NULL)
+        LLVMAddTargetDependentFunctionAttr(function, ATTRIBUTE_WAS_NOINLINE, "");
+    for (size_t row = 0; row < COUNT_OF(obstacles); row++)
+        ir_drop_attribute(function, obstacles[row]);
 }
 
 void isolate_kernel(LLVMValueRef kernel)

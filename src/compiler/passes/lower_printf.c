@@ -2,21 +2,24 @@
  *
  *     printf(@format, <2 x i16> %v)
  *
- *     %call = { @format, 1, PRINTF_SHAPE(PRINTF_INTEGER, 2, 2), %v[0], %v[1] }
- *     __cleat_host_call(SERVICE_PRINTF, %call)
+ *     __cleat_print(@format, 1, PRINTF_SHAPE(PRINTF_INTEGER, 2, 2), %v[0], %v[1])
  *
- * The calls of one function share a payload, as it is only read during a call. */
+ *     %payload = { those words }
+ *     __cleat_host_call(SERVICE_PRINTF, %payload)
+ *
+ * The CPU takes the second step after vectorizing, when lanes print in turn and need no payload of
+ * their own. The calls of one function share a payload, as it is only read during a call. */
 #include <llvm-c/Target.h>
 
 #include "abi/service.h"
+#include "compiler/ir/build.h"
 #include "compiler/passes/passes.h"
 
 typedef struct PrintfPacker {
     LLVMBuilderRef builder;
     LLVMTargetDataRef layout;
     LLVMTypeRef word;
-    LLVMValueRef payload;
-    unsigned count; /* of words stored */
+    IrValues words;
 } PrintfPacker;
 
 static unsigned lanes_of(LLVMTypeRef type)
@@ -39,10 +42,7 @@ static void pack_word(PrintfPacker *packer, LLVMValueRef value)
         value =
             ir_coerce(packer->builder, value, LLVMIntTypeInContext(LLVMGetTypeContext(type), bits));
     }
-    LLVMValueRef index = ir_integer(packer->word, packer->count++);
-    LLVMValueRef slot =
-        LLVMBuildInBoundsGEP2(packer->builder, packer->word, packer->payload, &index, 1, "");
-    LLVMBuildStore(packer->builder, ir_coerce(packer->builder, value, packer->word), slot);
+    array_push(&packer->words, ir_coerce(packer->builder, value, packer->word));
 }
 
 static void pack_argument(PrintfPacker *packer, LLVMValueRef value)
@@ -61,32 +61,59 @@ static void pack_argument(PrintfPacker *packer, LLVMValueRef value)
     }
 }
 
-static unsigned words_of(LLVMValueRef call)
+static IrValues words_of(LLVMBuilderRef builder, LLVMValueRef call)
 {
-    unsigned words = sizeof(PrintfCall) / sizeof(ServiceWord);
-    for (unsigned index = 1; index < LLVMGetNumArgOperands(call); index++)
-        words += 1 + lanes_of(LLVMTypeOf(LLVMGetOperand(call, index)));
-    return words;
-}
-
-static void lower_call(PrintfPacker packer, LLVMValueRef call, LLVMValueRef host_call)
-{
-    packer.builder = ir_builder_before(call);
+    PrintfPacker packer = {.builder = builder,
+                           .layout = LLVMGetModuleDataLayout(module_of(call)),
+                           .word = integer_type(builder, 64)};
     unsigned count = LLVMGetNumArgOperands(call);
     pack_word(&packer, LLVMGetOperand(call, 0));
     pack_word(&packer, ir_integer(packer.word, count - 1));
     for (unsigned index = 1; index < count; index++)
         pack_argument(&packer, LLVMGetOperand(call, index));
-    LLVMValueRef arguments[] = {ir_integer(LLVMTypeOf(LLVMGetParam(host_call, 0)), SERVICE_PRINTF),
-                                packer.payload};
-    LLVMValueRef result = ir_call(packer.builder, host_call, arguments);
-    if (LLVMGetFirstUse(call) != NULL)
-        result = ir_coerce(packer.builder, result, LLVMTypeOf(call));
-    ir_replace(call, result);
-    LLVMDisposeBuilder(packer.builder);
+    return packer.words;
 }
 
-static void lower_calls_in(LLVMValueRef function, LLVMValueRef print, LLVMValueRef host_call)
+static void replace_call(LLVMBuilderRef builder, LLVMValueRef call, LLVMValueRef result)
+{
+    ir_replace(call, LLVMGetFirstUse(call) != NULL ? ir_coerce(builder, result, LLVMTypeOf(call))
+                                                   : result);
+}
+
+void lower_printf(LLVMModuleRef module)
+{
+    LLVMValueRef original = LLVMGetNamedFunction(module, "printf");
+    if (original == NULL || !LLVMIsDeclaration(original))
+        return;
+    LLVMTypeRef type =
+        LLVMFunctionType(LLVMInt64TypeInContext(LLVMGetModuleContext(module)), NULL, 0, true);
+    LLVMValueRef print = ir_declare(module, PRIMITIVE_PRINT, type);
+    IrValues calls = ir_calls_of(original);
+    FOR_EACH (call, &calls) {
+        LLVMBuilderRef builder = ir_builder_before(*call);
+        IrValues words = words_of(builder, *call);
+        replace_call(builder, *call,
+                     LLVMBuildCall2(builder, type, print, words.items, (unsigned)words.count, ""));
+        array_free(&words);
+        LLVMDisposeBuilder(builder);
+    }
+    array_free(&calls);
+    LLVMDeleteFunction(original);
+}
+
+static void store_and_call(LLVMValueRef call, LLVMValueRef payload)
+{
+    LLVMBuilderRef builder = ir_builder_before(call);
+    for (unsigned index = 0; index < operand_count(call); index++)
+        LLVMBuildStore(builder, LLVMGetOperand(call, index),
+                       build_field(builder, payload, (int64_t)(index * sizeof(ServiceWord))));
+    LLVMValueRef arguments[] = {build_i32(builder, SERVICE_PRINTF), payload};
+    ir_replace(call, build_primitive(builder, PRIMITIVE_HOST_CALL, LLVMTypeOf(call), arguments,
+                                     COUNT_OF(arguments)));
+    LLVMDisposeBuilder(builder);
+}
+
+static void store_payloads_in(LLVMValueRef function, LLVMValueRef print)
 {
     IrValues calls = {0};
     unsigned words = 0;
@@ -95,33 +122,26 @@ static void lower_calls_in(LLVMValueRef function, LLVMValueRef print, LLVMValueR
             if (ir_callee(instruction) != print)
                 continue;
             array_push(&calls, instruction);
-            words = words_of(instruction) > words ? words_of(instruction) : words;
+            words = operand_count(instruction) > words ? operand_count(instruction) : words;
         }
     }
     if (calls.count == 0)
         return;
-    PrintfPacker packer = {.layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
-                           .word = LLVMInt64TypeInContext(LLVMGetValueContext(function))};
     LLVMBuilderRef entry = ir_builder_at_entry(function);
-    packer.payload = LLVMBuildAlloca(entry, LLVMArrayType2(packer.word, words), "printf");
+    LLVMValueRef payload =
+        LLVMBuildAlloca(entry, LLVMArrayType2(integer_type(entry, 64), words), "printf");
     LLVMDisposeBuilder(entry);
     FOR_EACH (call, &calls)
-        lower_call(packer, *call, host_call);
+        store_and_call(*call, payload);
     array_free(&calls);
 }
 
-void lower_printf(LLVMModuleRef module)
+void store_printf_payloads(LLVMModuleRef module)
 {
-    LLVMValueRef print = LLVMGetNamedFunction(module, "printf");
-    if (print == NULL || !LLVMIsDeclaration(print))
+    LLVMValueRef print = LLVMGetNamedFunction(module, PRIMITIVE_PRINT);
+    if (print == NULL)
         return;
-    LLVMContextRef context = LLVMGetModuleContext(module);
-    LLVMTypeRef parameters[] = {LLVMInt32TypeInContext(context),
-                                LLVMPointerTypeInContext(context, IR_PRIVATE)};
-    LLVMValueRef host_call = ir_declare(
-        module, "__cleat_host_call",
-        LLVMFunctionType(LLVMInt64TypeInContext(context), parameters, COUNT_OF(parameters), false));
     FOR_FUNCTIONS (function, module)
-        lower_calls_in(function, print, host_call);
+        store_payloads_in(function, print);
     LLVMDeleteFunction(print);
 }

@@ -12,6 +12,8 @@
 #define ATTRIBUTE_STRICT_ALIASING "cleat-strict-aliasing" /* on every function */
 #define ATTRIBUTE_UNIFORM_GROUPS "uniform-work-group-size"
 
+#define ATTRIBUTE_WAS_NOINLINE "cleat-was-noinline" /* from isolate_kernel on */
+
 #define GLOBALS_PRIMITIVE "__cleat_globals"
 /* On the address of a variable in that block: its name and its size. */
 #define METADATA_VARIABLE "cleat.variable"
@@ -37,6 +39,7 @@ void isolate_kernel(LLVMValueRef kernel);
 void drop_assumptions(LLVMModuleRef module);
 void clear_variables(LLVMModuleRef module);
 void lower_printf(LLVMModuleRef module);
+void store_printf_payloads(LLVMModuleRef module);
 void guard_division(LLVMModuleRef module);
 /* Returns the function that takes the place of `kernel`. */
 LLVMValueRef lower_samplers(LLVMValueRef kernel);
@@ -56,9 +59,13 @@ void pin_rounding(LLVMModuleRef module, FusedTypes fused);
 /* After those two. `variant_flags` are VariantFlag bits. */
 void infer_no_wrap(LLVMValueRef kernel, uint32_t variant_flags);
 
+/* Gives some functions ATTRIBUTE_SHARED. Their variables must be in registers. */
+void share_callees(LLVMModuleRef module);
+
 /* Inlines what the kernel calls. If that would make it huge, or `sparingly`, inlines only functions
  * that use primitives or shared memory, and returns false. Otherwise it offers the rest to
- * `keeps_call`, unless that is NULL, and leaves alone those for which it returns true. */
+ * `keeps_call`, unless that is NULL, and leaves alone those for which it returns true, and
+ * those that are shared. */
 bool inline_callees(LLVMValueRef kernel, bool sparingly, bool (*keeps_call)(LLVMValueRef function),
                     LLVMTargetMachineRef machine);
 

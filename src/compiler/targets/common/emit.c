@@ -39,6 +39,13 @@ bool emit_module(LLVMModuleRef module, LLVMTargetMachineRef machine, EmitForm fo
         ir_print(module, code);
         return ir_verify(module, log);
     }
-    return module_emit(module, machine, form == EMIT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile,
-                       code, log);
+    CodeGenerator *generator = code_generator_create(
+        machine, form == EMIT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile, NULL, NULL);
+    if (generator == NULL) {
+        text_add(log, "error: the target cannot write this kind of file\n");
+        return false;
+    }
+    code_generator_run(generator, module, code);
+    code_generator_free(generator);
+    return true;
 }

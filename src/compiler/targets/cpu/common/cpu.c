@@ -8,26 +8,13 @@
 #include <string.h>
 
 #include "compiler/targets/cpu/common/dump.h"
+#include "compiler/targets/cpu/common/generate.h"
 #include "compiler/targets/cpu/common/lower.h"
+#include "compiler/targets/cpu/common/optimize.h"
 #include "compiler/targets/cpu/common/tiles.h"
 #include "compiler/vectorizer/vectorizer.h"
 
 enum { MOST_PRIVATE_BYTES = 1 << 30 };
-
-#define INLINED                                                                                    \
-    "always-inline,globaldce,function(sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-"   \
-    "fixpoint>,"
-
-static const char *const vector_passes =
-    INLINED "loop-mssa(licm<allowspeculation>),adce,simplifycfg)";
-
-static const char *const scalar_passes =
-    INLINED "loop-mssa(licm<allowspeculation>),loop(indvars,loop-idiom),loop-vectorize,"
-            "instcombine<no-verify-fixpoint>,simplifycfg,adce)";
-
-/* For the functions that a huge kernel still calls. */
-static const char *const callee_passes =
-    "cgscc(inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg))";
 
 /* Quick code differs in nothing that comes before the pinning of its rounding, or the search for
  * its sync points. It is the code of width 1, without the optional passes. */
@@ -71,12 +58,6 @@ static void prepare_functions(LLVMModuleRef module, LLVMValueRef entry, const Pl
             LLVMAddTargetDependentFunctionAttr(function, "frame-pointer", "all");
         if (function != entry)
             LLVMSetLinkage(function, LLVMInternalLinkage);
-    }
-    FOR_EACH (region, &plan->regions) {
-        LLVMValueRef functions[] = {region->scalar, region->full, region->partial};
-        for (size_t index = 0; index < COUNT_OF(functions) && !plan->for_debugging; index++)
-            if (functions[index] != NULL)
-                ir_add_attribute(functions[index], LLVMAttributeFunctionIndex, "alwaysinline", 0);
     }
 }
 
@@ -136,23 +117,6 @@ static LLVMValueRef add_entry(LLVMValueRef tiles, LLVMValueRef kernel, const Pla
     free((void *)arguments);
     LLVMDisposeBuilder(builder);
     return entry;
-}
-
-static void optimize(LLVMModuleRef module, const CpuJob *job, const Plan *plan,
-                     LLVMTargetMachineRef machine)
-{
-    if (plan->for_debugging || !job->optimize || is_quick(job)) {
-        ir_run_passes(module, "always-inline,globaldce", machine);
-        return;
-    }
-    if (plan->keeps_calls)
-        ir_run_passes(module, callee_passes, machine);
-    ir_run_passes(module, plan->layout.width == 1 ? scalar_passes : vector_passes, machine);
-    FOR_FUNCTIONS (function, module) {
-        order_sums(function);
-        job->back_end->finish(job->target, function, plan->layout.width);
-        cut_long_runs(function);
-    }
 }
 
 static bool check_job(const CpuJob *job, Text *log)
@@ -219,7 +183,10 @@ static bool assemble(const CpuJob *job, const Plan *plan, LLVMTargetMachineRef m
     /* A fault of the vectorizer must end as a failed build, not as wrong code. */
     if (!ir_verify(module, log))
         return false;
-    optimize(module, job, plan, machine);
+    if (plan->for_debugging || !job->optimize || is_quick(job))
+        inline_regions(module, plan, machine);
+    else
+        optimize_entry(module, job, plan, machine);
     CpuCode code = describe_code(plan);
     code.stack_bytes = bound_stack(module);
     export_as(job, add_description(module, code, job->appendix), CPU_CODE_SYMBOL);
@@ -231,8 +198,8 @@ bool cpu_compile(const CpuJob *job, Text *code, Text *report, Text *log)
     LLVMModuleRef module = LLVMGetGlobalParent(job->kernel);
     if (!check_job(job, log) || !frames_fit(module, log))
         return false;
-    LLVMTargetMachineRef machine = job->back_end->create_machine(
-        job->target, job->optimize && !is_quick(job) && LLVMGetSubprogram(job->kernel) == NULL);
+    bool optimizes = job->optimize && !is_quick(job) && LLVMGetSubprogram(job->kernel) == NULL;
+    LLVMTargetMachineRef machine = cpu_machine(job->back_end, job->target, optimizes);
     retarget(job, machine);
     Text name = {0};
     text_add(&name, ir_name(job->kernel));
@@ -244,10 +211,12 @@ bool cpu_compile(const CpuJob *job, Text *code, Text *report, Text *log)
     bool made = assemble(job, &plan, machine, log);
     if (made && dump_is_wanted())
         made = dump_kernel(text_string(&name), report, module, log);
-    made = made && emit_module(module, machine, job->output, code, log);
+    if (made && (job->output == EMIT_OBJECT || job->output == EMIT_ASSEMBLY))
+        generate_code(job, optimizes ? affordable_effort(module) : EFFORT_NONE, module, code);
+    else if (made)
+        made = emit_module(module, machine, job->output, code, log);
     text_free(&own_report);
     text_free(&name);
     plan_free(&plan);
-    LLVMDisposeTargetMachine(machine);
     return made;
 }

@@ -13,6 +13,8 @@
 typedef struct CpuBackEnd {
     unsigned level_count; /* CpuTarget.level is below this */
     LLVMTargetMachineRef (*create_machine)(CpuTarget target, bool optimize);
+    const char *const
+        *idle_passes; /* of its code generator, which no kernel needs; ends with NULL */
     const char *(*linker_emulation)(CpuTarget target); /* lld's -m option */
     VectorUnit (*vector_unit)(CpuTarget target);
     bool (*has_fma)(CpuTarget target);

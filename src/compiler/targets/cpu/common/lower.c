@@ -9,16 +9,21 @@
 #include "compiler/bridge/rewrite.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/query.h"
+#include "compiler/passes/passes.h"
 #include "compiler/sanitizer/check_calls.h"
+#include "compiler/vectorizer/plan/item.h"
 
 static LLVMValueRef call_host(LLVMBuilderRef builder, LLVMValueRef call)
 {
-    LLVMValueRef launch = LLVMGetOperand(call, 0);
+    /* Without a launch of its own, the call is a printf in the function of a region. */
+    unsigned given = !is_call_to(call, PRIMITIVE_HOST_CALL);
+    LLVMValueRef launch =
+        given ? LLVMGetOperand(call, 0) : LLVMGetParam(current_function(builder), ITEM_LAUNCH);
     LLVMTypeRef pointer = LLVMTypeOf(launch);
-    bool yields = operand_count(call) == 1;
+    bool yields = is_call_to(call, PRIMITIVE_YIELD);
     LLVMValueRef arguments[] = {
-        launch, yields ? build_i32(builder, SERVICE_YIELD) : LLVMGetOperand(call, 1),
-        yields ? LLVMConstNull(pointer) : LLVMGetOperand(call, 2)};
+        launch, yields ? build_i32(builder, SERVICE_YIELD) : LLVMGetOperand(call, given),
+        yields ? LLVMConstNull(pointer) : LLVMGetOperand(call, given + 1)};
     LLVMTypeRef types[] = {pointer, integer_type(builder, 32), pointer};
     LLVMTypeRef type = LLVMFunctionType(integer_type(builder, 64), types, COUNT_OF(types), false);
     LLVMValueRef host =
@@ -47,7 +52,9 @@ static void lower(const CpuJob *job, LLVMBuilderRef builder, LLVMValueRef instru
                            : job->back_end->lower_call(job->target, builder, instruction);
     if (own != NULL)
         ir_replace(instruction, own);
-    else if (is_call_to(instruction, PRIMITIVE_SERVICE) || is_call_to(instruction, PRIMITIVE_YIELD))
+    else if (is_call_to(instruction, PRIMITIVE_SERVICE) ||
+             is_call_to(instruction, PRIMITIVE_YIELD) ||
+             is_call_to(instruction, PRIMITIVE_HOST_CALL))
         ir_replace(instruction, call_host(builder, instruction));
     else if (is_call_to(instruction, PRIMITIVE_ALL)) /* of one work-item */
         ir_replace(instruction, LLVMGetOperand(instruction, 0));
@@ -61,6 +68,7 @@ static void lower(const CpuJob *job, LLVMBuilderRef builder, LLVMValueRef instru
 
 void lower_primitives(const CpuJob *job, LLVMModuleRef module)
 {
+    store_printf_payloads(module);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     FOR_FUNCTIONS (function, module)
         FOR_BLOCKS (block, function)

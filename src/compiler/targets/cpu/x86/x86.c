@@ -33,6 +33,32 @@ static LLVMTargetMachineRef create_machine(CpuTarget target, bool optimize)
                                    LLVMRelocPIC, LLVMCodeModelSmall);
 }
 
+/* These serve AMX, APX, Atom, thread-local variables and defences against speculation. */
+static const char *const idle_passes[] = {
+    "Lower AMX intrinsics",
+    "Lower AMX type for load/store",
+    "Tile Register Pre-configure",
+    "Tile Register Configure",
+    "X86 Lower Tile Copy",
+    "X86 Suppress APX features for relocation",
+    "X86 Atom pad short functions",
+    "Local Dynamic TLS Access Clean-up",
+    "X86 speculative load hardening",
+    "X86 Load Value Injection (LVI) Load Hardening",
+    "X86 Load Value Injection (LVI) Ret-Hardening",
+    "X86 Speculative Execution Side Effect Suppression",
+    "X86 Indirect Branch Tracking",
+    "X86 Indirect Thunks",
+    "X86 Return Thunks",
+    /* x86 does not opt in to these. */
+    "Early If-Conversion",
+    "Detect Dead Lanes",
+    "Init Undef Pass",
+    "Rename Disconnected Subregister Components",
+    "Post RA top-down list latency scheduler",
+    NULL,
+};
+
 static const char *linker_emulation(CpuTarget target)
 {
     return target.pointer_bits == 32 ? "-melf_i386" : "-melf_x86_64";
@@ -60,6 +86,7 @@ static void finish(CpuTarget target, LLVMValueRef function, unsigned width)
 const CpuBackEnd x86_back_end = {
     .level_count = COUNT_OF(levels),
     .create_machine = create_machine,
+    .idle_passes = idle_passes,
     .linker_emulation = linker_emulation,
     .vector_unit = x86_vector_unit,
     .has_fma = has_fma,
