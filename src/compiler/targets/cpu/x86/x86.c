@@ -3,6 +3,8 @@
 
 #include <llvm-c/Target.h>
 
+#include "compiler/targets/cpu/x86/scale.h"
+
 /* By feature level, not by model: virtual machines misreport their model. */
 static const struct {
     const char *processor;
@@ -73,14 +75,23 @@ static void adapt_module(CpuTarget target, LLVMModuleRef module)
 {
     if (target.pointer_bits == 32)
         LLVMSetDataLayout(module, I386_LAYOUT);
+    if (target.level >= CPU_LEVEL_AVX512)
+        substitute_scaling(module);
 }
 
 static void finish(CpuTarget target, LLVMValueRef function, unsigned width)
 {
-    if (target.level >= CPU_LEVEL_AVX512)
+    /* LLVM would leave spilled vectors across cache lines. */
+    if (target.level >= CPU_LEVEL_AVX2 && !LLVMIsDeclaration(function) &&
+        ir_attribute(function, LLVMAttributeFunctionIndex, "noinline") != NULL &&
+        ir_attribute(function, LLVMAttributeFunctionIndex, "cold") == NULL)
+        ir_add_attribute(function, LLVMAttributeFunctionIndex, "alignstack", 64);
+    if (target.level >= CPU_LEVEL_AVX512) {
         join_logic(function);
-    else if (width > 1 && !LLVMIsDeclaration(function))
+        lower_scaling(function);
+    } else if (width > 1 && !LLVMIsDeclaration(function)) {
         widen_masks(function);
+    }
 }
 
 const CpuBackEnd x86_back_end = {
