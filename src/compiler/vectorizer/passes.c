@@ -16,6 +16,7 @@ const VectorizerPass vectorizer_passes[] = {
     {"inline", inline_kernel, 0, NULL},
     {"pin-rounding", pin_kernel_rounding, 0, NULL},
     {"cross-objects", cross_kernel_objects, 0, NULL},
+    {"settle-volatile", settle_volatile_indices, IF_CHOSEN | IF_OPTIMIZING, NULL},
     {"infer-no-wrap", infer_kernel_no_wrap, IF_CHOSEN | IF_OPTIMIZING, NULL},
     {"cooperation", arrange_cooperation, 0, NULL},
     {"alias-scopes", scope_accesses, IF_CHOSEN | IF_OPTIMIZING, NULL},

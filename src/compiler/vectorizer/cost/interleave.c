@@ -12,7 +12,8 @@ typedef struct LoopDemand {
     double path;       /* cycles of the longest chain through one pass */
     double registers;  /* that each packet needs throughout */
     double shared_loads;
-    double slow; /* calls and the like, which more packets would not speed up */
+    double shared_scalars; /* operations that more packets would not repeat */
+    double slow;           /* calls and the like, which more packets would not speed up */
     double gathers;
     double widest_access; /* bytes of one lane */
     bool stores_private;
@@ -103,6 +104,8 @@ static void add_node(const Shapes *shapes, int node, const VectorUnit *unit, Dep
             demand->widest_access =
                 larger(demand->widest_access,
                        (double)size_in_memory(shapes->module, accessed_type(instruction)));
+        if (shape.kind == SHAPE_UNIFORM && !shape.per_packet && !is_free(instruction))
+            demand->shared_scalars += is_lengthy(instruction) ? unit->costs.lengthy : 1;
         if (!takes_register_in_each_packet(shapes, instruction) ||
             (opcode == LLVMPHI && graph_is_header(&shapes->graph, node)))
             continue;
@@ -236,6 +239,9 @@ static unsigned wanted_interleave(const LoopDemand *demand, const VectorUnit *un
     double uncovered_path = demand->path > unit->latencies.window ? demand->path : 0;
     if (demand->carried > 2 * busy_cycles || uncovered_path > 4 * busy_cycles ||
         demand->shared_loads * 5 >= 2 * busy_cycles || is_slight)
+        return MAX_INTERLEAVE;
+    if (demand->shared_scalars > demand->operations &&
+        demand->shared_scalars > unit->thresholds.slight_work)
         return MAX_INTERLEAVE;
     return demand->carried > 0.8 * busy_cycles || uncovered_path > 1.5 * busy_cycles ? 2 : 1;
 }

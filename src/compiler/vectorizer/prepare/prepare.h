@@ -13,6 +13,10 @@ PlannerPass pin_kernel_rounding;
 PlannerPass cross_kernel_objects;
 PlannerPass infer_kernel_no_wrap;
 
+/* ---- volatile.c: likewise ---- */
+
+PlannerPass settle_volatile_indices;
+
 /* ---- item.c ---- */
 
 /* Chooses the layout, moves the kernel's body to an item function, and replaces the primitives that

@@ -3,6 +3,7 @@
 // RUN(ROUNDING): --isa avx2 --kernel calls --print-after pin-rounding
 // RUN(UNFUSED): --isa sse4.2 --kernel calls --print-after pin-rounding
 // RUN(CROSS): --isa avx2 --kernel distance --print-after cross-objects
+// RUN(SETTLED): --isa avx2 --kernel pinned --print-after settle-volatile
 // RUN(NOWRAP): --isa avx2 --kernel index --passes infer-no-wrap --print-after infer-no-wrap
 // RUN(WRAPS): --isa avx2 --kernel index --passes none --print-after infer-no-wrap
 // RUN(SYNC): --isa avx2 --kernel swap --local-size 64 --print-after cooperation
@@ -49,4 +50,14 @@ kernel void swap(global int *out)
     int id = get_local_id(0);
     shared[id] = id;
     out[id] = shared[id ^ 1];
+}
+
+// SETTLED-NOT: volatile i32
+// SETTLED: store volatile i16
+// SETTLED-NOT: volatile i32
+kernel void pinned(global int *out)
+{
+    volatile int id = get_global_id(0);
+    for (volatile short delay = 0; delay < 100; delay++)
+        out[id] = 1;
 }
