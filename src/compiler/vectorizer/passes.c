@@ -9,6 +9,7 @@
 #include "compiler/vectorizer/cost/choices.h"
 #include "compiler/vectorizer/prepare/local_layout.h"
 #include "compiler/vectorizer/prepare/prepare.h"
+#include "compiler/vectorizer/prepare/records.h"
 #include "compiler/vectorizer/widen/packets.h"
 
 const VectorizerPass vectorizer_passes[] = {
@@ -41,6 +42,7 @@ const VectorizerPass vectorizer_passes[] = {
     {"choose-axis", choose_axis, IF_CHOSEN | IF_VECTOR, NULL},
     {"scalar-cost", estimate_scalar_cost, IF_UNDECIDED, NULL},
     {"narrow-addresses", narrow_addresses, IF_CHOSEN | IF_VECTOR, IR_SWEEP},
+    {"join-records", join_records, IF_CHOSEN | IF_VECTOR, IR_SWEEP},
     {"weigh", weigh_vectors, IF_UNDECIDED, NULL},
     {"group-walks", group_walks, IF_CHOSEN | IF_VECTOR, IR_SWEEP},
 

@@ -70,7 +70,7 @@ bool weigh_vectors(Planner *planner)
     bool pays = choose(&planner->plan.strategy, CHOICE_VECTORS, cost < planner->scalar_cost,
                        doubt_between(cost, planner->scalar_cost));
     if (!pays && planner->request->report != NULL)
-        report_slow_operations(shapes, planner->request->kernel, &planner->details);
+        report_slow_operations(shapes, planner->request, &planner->details);
     shapes_free(shapes);
     LLVMDeleteFunction(pays ? planner->scalar_item : planner->item);
     if (!pays) {

@@ -1,5 +1,6 @@
 /* Chooses how many packets to interleave, from what the busiest loop asks of the processor. */
 #include "compiler/vectorizer/analysis/fusion.h"
+#include "compiler/vectorizer/analysis/table.h"
 #include "compiler/vectorizer/cost/cost.h"
 #include "compiler/vectorizer/cost/scattered.h"
 
@@ -51,15 +52,19 @@ static double registers_when_joined(const Shapes *shapes, LLVMValueRef value,
            packets_in_register(shapes, value, unit, join);
 }
 
-static bool is_gather(const Shapes *shapes, LLVMValueRef instruction)
+/* Rather than a few permutations of a table. */
+static bool is_gather(const Shapes *shapes, LLVMValueRef instruction, const VectorUnit *unit)
 {
-    return ir_opcode(instruction) == LLVMLoad && shapes->packing.width > 1 &&
-           access_kind(shapes, instruction) == ACCESS_SCATTERED;
+    if (ir_opcode(instruction) != LLVMLoad || shapes->packing.width == 1 ||
+        access_kind(shapes, instruction) != ACCESS_SCATTERED)
+        return false;
+    MemoryAccess load = access_of(shapes, instruction);
+    return table_of(shapes, unit, &load).kind == TABLE_NONE;
 }
 
 static double latency_of(const Shapes *shapes, LLVMValueRef instruction, const VectorUnit *unit)
 {
-    if (is_gather(shapes, instruction))
+    if (is_gather(shapes, instruction, unit))
         return unit->latencies.load + scattered_cost(shapes, instruction, unit);
     if (ir_opcode(instruction) == LLVMLoad && shapes->packing.width == 1)
         return unit->latencies.load;
@@ -110,18 +115,20 @@ static void add_node(const Shapes *shapes, int node, const VectorUnit *unit, Dep
             (opcode == LLVMPHI && graph_is_header(&shapes->graph, node)))
             continue;
         if (opcode == LLVMLoad || opcode == LLVMStore) {
-            demand->slow += access_kind(shapes, instruction) > ACCESS_TESTED &&
-                            !is_gather(shapes, instruction) && shapes->packing.width > 1;
-            demand->gathers += is_gather(shapes, instruction) && shape.per_packet;
+            demand->slow += shapes->packing.width > 1 &&
+                            access_kind(shapes, instruction) >
+                                (opcode == LLVMLoad ? ACCESS_SCATTERED : ACCESS_TESTED);
+            demand->gathers += is_gather(shapes, instruction, unit) && shape.per_packet;
             demand->stores_private |=
                 opcode == LLVMStore && space_of(address_of(instruction)) == SPACE_LANES;
             if (opcode == LLVMLoad && !shape.per_packet)
-                demand->shared_loads +=
-                    is_gather(shapes, instruction) ? scattered_cost(shapes, instruction, unit) : 1;
+                demand->shared_loads += is_gather(shapes, instruction, unit)
+                                            ? scattered_cost(shapes, instruction, unit)
+                                            : registers_of(shapes, instruction, unit);
         } else {
             demand->slow += opcode != LLVMPHI && !is_pure(instruction) && !is_division(instruction);
         }
-        if (is_gather(shapes, instruction))
+        if (is_gather(shapes, instruction, unit))
             demand->operations += shapes->packing.join * scattered_cost(shapes, instruction, unit);
         else if (!is_free(instruction))
             demand->operations += registers_when_joined(shapes, instruction, unit);

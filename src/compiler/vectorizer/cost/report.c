@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "compiler/bridge/module.h"
-#include "compiler/vectorizer/analysis/access.h"
+#include "compiler/vectorizer/analysis/table.h"
 
 static void name_argument(LLVMValueRef kernel, unsigned index, Text *text)
 {
@@ -82,12 +82,26 @@ static void explain_address(const Shapes *shapes, LLVMValueRef pointer, Text *te
         text_add(text, "the address does not grow evenly with the work-item's id");
 }
 
-static void report_instruction(const Shapes *shapes, LLVMValueRef kernel, LLVMValueRef instruction,
-                               Text *lines)
+static bool report_table(const Shapes *shapes, const PlanRequest *request, LLVMValueRef load,
+                         Text *lines)
+{
+    MemoryAccess access = access_of(shapes, load);
+    TableKind kind = table_of(shapes, request->unit, &access).kind;
+    if (kind == TABLE_NONE)
+        return false;
+    text_add(lines, "  lookup in ");
+    name_memory(shapes, request->kernel, access.pointer, lines);
+    text_add(lines, kind == TABLE_WINDOW ? ": in registers, wherever the lanes lie close together\n"
+                                         : ": the table fits registers\n");
+    return true;
+}
+
+static void report_instruction(const Shapes *shapes, const PlanRequest *request,
+                               LLVMValueRef instruction, Text *lines)
 {
     LLVMOpcode opcode = ir_opcode(instruction);
     LLVMValueRef pointer = address_of(instruction);
-    if (is_call_to(instruction, PRIMITIVE_SERVICE))
+    if (is_call_to(instruction, PRIMITIVE_SERVICE) || is_call_to(instruction, PRIMITIVE_PRINT))
         text_add(lines, "  lane by lane: a call to the driver, such as printf\n");
     if (pointer == NULL || atomic_combines(shapes, instruction))
         return;
@@ -95,12 +109,15 @@ static void report_instruction(const Shapes *shapes, LLVMValueRef kernel, LLVMVa
                                                                 : ACCESS_EACH_LANE;
     if (kind < ACCESS_TESTED)
         return;
+    if (kind == ACCESS_SCATTERED && opcode == LLVMLoad &&
+        report_table(shapes, request, instruction, lines))
+        return;
 
     if (kind == ACCESS_EACH_LANE || kind == ACCESS_TESTED)
         text_add(lines, kind == ACCESS_TESTED ? "  tested access to " : "  lane by lane on ");
     else
         text_add(lines, opcode == LLVMLoad ? "  gather from " : "  scatter to ");
-    name_memory(shapes, kernel, pointer, lines);
+    name_memory(shapes, request->kernel, pointer, lines);
     text_add(lines, ": ");
     if (kind == ACCESS_EACH_LANE)
         text_add(lines, "the access is atomic or volatile, or has no vector form");
@@ -111,12 +128,12 @@ static void report_instruction(const Shapes *shapes, LLVMValueRef kernel, LLVMVa
     text_add_char(lines, '\n');
 }
 
-void report_slow_operations(const Shapes *shapes, LLVMValueRef kernel, Text *lines)
+void report_slow_operations(const Shapes *shapes, const PlanRequest *request, Text *lines)
 {
     for (int node = 0; node < shapes->graph.count; node++)
         if (shapes->graph.nodes[node].block != NULL)
             FOR_INSTRUCTIONS (instruction, shapes->graph.nodes[node].block)
-                report_instruction(shapes, kernel, instruction, lines);
+                report_instruction(shapes, request, instruction, lines);
 }
 
 static size_t count_occurrences(const char *text, const char *part, size_t length)

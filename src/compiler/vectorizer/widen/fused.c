@@ -10,6 +10,8 @@
 
 #include "compiler/vectorizer/analysis/fusion.h"
 
+enum { LONGEST_CHAIN = 24 };
+
 static unsigned length_of(LLVMValueRef vector)
 {
     return LLVMGetVectorSize(LLVMTypeOf(vector));
@@ -38,18 +40,37 @@ LLVMValueRef repeat_each(const Widener *widener, LLVMValueRef vector, unsigned c
     return pick_runs(widener, vector, 0, 1, count, count * length_of(vector));
 }
 
-/* The scalar of which every element is a copy, or NULL. */
+/* The scalar that insertions and shuffles have put at that place, or NULL. */
+static LLVMValueRef scalar_at(LLVMValueRef vector, int place)
+{
+    for (int steps = 0; steps < LONGEST_CHAIN && place >= 0; steps++) {
+        int64_t written;
+        if (ir_opcode(vector) == LLVMShuffleVector) {
+            int length = (int)length_of(LLVMGetOperand(vector, 0));
+            place = LLVMGetMaskValue(vector, (unsigned)place);
+            vector = LLVMGetOperand(vector, place >= length);
+            place -= place >= length ? length : 0;
+        } else if (ir_opcode(vector) != LLVMInsertElement ||
+                   !constant_integer(LLVMGetOperand(vector, 2), &written)) {
+            break;
+        } else if (written == place) {
+            return LLVMGetOperand(vector, 1);
+        } else {
+            vector = LLVMGetOperand(vector, 0);
+        }
+    }
+    return NULL;
+}
+
+/* The scalar of which every element is a copy, or NULL. It can be broadcast straight from memory.
+ */
 static LLVMValueRef splatted_scalar(LLVMValueRef vector)
 {
-    if (ir_opcode(vector) != LLVMShuffleVector)
-        return NULL;
-    for (unsigned place = 0; place < length_of(vector); place++)
-        if (LLVMGetMaskValue(vector, place) != 0)
+    LLVMValueRef scalar = scalar_at(vector, 0);
+    for (unsigned place = 1; scalar != NULL && place < length_of(vector); place++)
+        if (scalar_at(vector, (int)place) != scalar)
             return NULL;
-    LLVMValueRef source = LLVMGetOperand(vector, 0);
-    return ir_opcode(source) == LLVMInsertElement && LLVMIsNull(LLVMGetOperand(source, 2))
-               ? LLVMGetOperand(source, 1)
-               : NULL;
+    return scalar;
 }
 
 static LLVMValueRef repeat_all(const Widener *widener, LLVMValueRef vector, unsigned count)

@@ -4,6 +4,7 @@
 
 #include "compiler/bridge/analysis.h"
 #include "compiler/vectorizer/analysis/fusion.h"
+#include "compiler/vectorizer/widen/calls.h"
 #include "compiler/vectorizer/widen/fused.h"
 
 static bool operands_are_uniform(const Widener *widener, LLVMValueRef instruction)
@@ -367,6 +368,8 @@ static void widen_effect(Widener *widener, LLVMValueRef instruction)
         widen_access(widener, instruction);
     else if (shape_of(widener->shapes, instruction).kind == SHAPE_UNIFORM)
         copy_scalar(widener, instruction);
+    else if (is_shared_call(instruction))
+        widen_shared_call(widener, instruction);
     else if (atomic_combines(widener->shapes, instruction))
         widen_combined_atomic(widener, instruction);
     else if (opcode == LLVMAtomicRMW && space_of(address_of(instruction)) == IR_LOCAL &&

@@ -91,7 +91,7 @@ static void widen_region(Planner *planner, Region *region)
                         !choose(&planner->plan.strategy, CHOICE_REGION_VECTORS,
                                 cost.vector <= cost.scalar, doubt > 0.4 ? doubt : 0);
     if (request->report != NULL && !stays_scalar)
-        report_slow_operations(shapes, request->kernel, &planner->details);
+        report_slow_operations(shapes, request, &planner->details);
     shapes_free(shapes);
     if (stays_scalar)
         return;

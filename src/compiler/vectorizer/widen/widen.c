@@ -51,12 +51,26 @@ static LLVMValueRef any_lane(const Flow *flow, const LLVMValueRef *masks)
     return build_any(flow->widener.builder, merged);
 }
 
+/* A packet passes a node's dominator on every way to it. Set any earlier, each variable would cost
+ * the building of SSA form a walk over the whole function. */
+static LLVMValueRef variable_for(const Flow *flow, int node, LLVMValueRef first_value)
+{
+    LLVMBuilderRef builder = flow->widener.builder;
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(builder);
+    LLVMBasicBlockRef start = flow->places[flow->graph->nodes[node].dominator].block;
+    LLVMValueRef variable = build_variable(builder, LLVMTypeOf(first_value), NULL);
+    LLVMPositionBuilder(builder, start, LLVMGetFirstInstruction(start));
+    LLVMBuildStore(builder, first_value, variable);
+    LLVMPositionBuilderAtEnd(builder, here);
+    return variable;
+}
+
 static LLVMValueRef arriving_mask(Flow *flow, int node, unsigned packet)
 {
     LLVMValueRef *variable = &flow->places[node].arriving[packet];
     LLVMTypeRef type = mask_type(&flow->widener);
     if (*variable == NULL)
-        *variable = build_variable(flow->widener.builder, type, LLVMConstNull(type));
+        *variable = variable_for(flow, node, LLVMConstNull(type));
     return *variable;
 }
 
@@ -66,7 +80,8 @@ static LLVMValueRef phi_variable(Flow *flow, const Widener *view, LLVMValueRef p
     LLVMValueRef *variable = &slots_of(&flow->phis, phi)[slot];
     if (*variable == NULL) {
         LLVMTypeRef type = slot_type(view, shape_of(view->shapes, phi), LLVMTypeOf(phi), slot);
-        *variable = build_variable(view->builder, type, LLVMGetPoison(type));
+        int node = graph_node_of(flow->graph, LLVMGetInstructionParent(phi));
+        *variable = variable_for(flow, node, LLVMGetPoison(type));
     }
     return *variable;
 }
