@@ -38,8 +38,8 @@ const VectorizerPass vectorizer_passes[] = {
     {"narrow-width", narrow_width, IF_CHOSEN | IF_SPLIT, NULL},
     {"transpose-local", transpose_local_arrays, IF_CHOSEN | IF_SPLIT, NULL},
     {"place-vector-memory", place_memory, IF_VECTOR, NULL},
-    {"move-words", move_words, IF_CHOSEN | IF_WHOLE, NULL},
     {"choose-axis", choose_axis, IF_CHOSEN | IF_VECTOR, NULL},
+    {"move-words", move_words, IF_CHOSEN | IF_WHOLE, NULL},
     {"scalar-cost", estimate_scalar_cost, IF_UNDECIDED, NULL},
     {"narrow-addresses", narrow_addresses, IF_CHOSEN | IF_VECTOR, IR_SWEEP},
     {"join-records", join_records, IF_CHOSEN | IF_VECTOR, IR_SWEEP},
@@ -50,6 +50,7 @@ const VectorizerPass vectorizer_passes[] = {
     {"single-items", run_items_singly, IF_SCALAR, NULL},
     {"widen-components", widen_components, IF_SCALAR, IR_TIDY},
     {"optimize-scalar", optimize_for_scalars, IF_CHOSEN | IF_OPTIMIZING | IF_SCALAR, NULL},
+    {"pack-statements", pack_statements, IF_CHOSEN | IF_OPTIMIZING | IF_SCALAR, IR_RECOMBINE},
     {"join-tests", join_component_tests, IF_CHOSEN | IF_OPTIMIZING | IF_SCALAR, IR_RECOMBINE},
     {"place-scalar-memory", place_memory, IF_SCALAR, NULL},
 

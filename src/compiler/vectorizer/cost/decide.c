@@ -24,9 +24,11 @@ static bool fills_registers(Size size, const VectorUnit *unit)
 static const char *reason_not_to_try(Planner *planner, Size size)
 {
     const PlanRequest *request = planner->request;
+    planner->has_few_items = request->width == 0 && (planner->plan.layout.width == 1 ||
+                                                     (request->variant.flags & VARIANT_FEW_ITEMS));
     if (planner->plan.layout.width == 1)
         return request->width == 1 ? "width 1 was asked for" : "its groups are too small";
-    if (request->width == 0 && (request->variant.flags & VARIANT_FEW_ITEMS))
+    if (planner->has_few_items)
         return "the launch has a thread for nearly every work-item";
     if (stack_bytes(planner->item) > LARGEST_PRIVATE)
         return "its private arrays are too large";

@@ -34,6 +34,7 @@ typedef struct Planner {
     bool meets_as_fibers;   /* the driver keeps its barriers, and it stays one region */
     bool keeps_own_vectors; /* it is not vectorized, but work-items may be interleaved */
     bool is_cheaper_singly; /* likewise */
+    bool has_few_items;     /* too few, in a group or in all, to fill packets */
     const char *why_scalar; /* NULL while it may be vectorized */
     Text details;           /* lines for the report */
 } Planner;

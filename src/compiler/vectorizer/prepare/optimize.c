@@ -6,7 +6,7 @@
 #include "compiler/passes/unroll_pragmas.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 
-enum { DEEPEST_NEST = 3 };
+enum { DEEPEST_NEST = 3, LONGEST_PACKED = 4000 };
 
 /* Each copy of a barrier is one more region, with loops and saved values of its own. */
 static bool mark_loops_over_arrays(LLVMValueRef function)
@@ -28,7 +28,9 @@ static void optimize_loops(LLVMValueRef item, LLVMTargetMachineRef machine)
         if (marked == 0 || marked == before)
             break;
         before = marked;
-        ir_run_function_passes(item, IR_COMBINE ",simplifycfg," IR_UNROLL("") ",simplifycfg,sroa,early-cse<memssa>", machine);
+        ir_run_function_passes(
+            item, IR_COMBINE ",simplifycfg," IR_UNROLL("") ",simplifycfg,sroa,early-cse<memssa>",
+            machine);
     }
     if (stack_bytes(item) > 0 && mark_loops_over_arrays(item))
         ir_run_function_passes(item, IR_UNROLL("") ",simplifycfg," IR_COMBINE ",sroa", machine);
@@ -84,4 +86,15 @@ void optimize_whole_vectors(const PlanRequest *request, LLVMValueRef item)
         ir_simplify(item, IR_COMBINE ",simplifycfg,adce", request->machine);
     else
         join_accesses(item, request->machine);
+}
+
+/* A kernel that is written for few work-items has its parallel work inside each. */
+bool pack_statements(Planner *planner)
+{
+    IrValues instructions = instructions_of(planner->item);
+    bool pays = planner->has_few_items && instructions.count <= LONGEST_PACKED;
+    array_free(&instructions);
+    if (pays)
+        ir_run_function_passes(planner->item, "slp-vectorizer", planner->request->machine);
+    return pays;
 }

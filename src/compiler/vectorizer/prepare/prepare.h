@@ -74,6 +74,9 @@ PlannerPass join_component_tests;
 PlannerPass optimize_for_vectors;
 PlannerPass optimize_for_scalars;
 
+/* Makes vectors of like statements. */
+PlannerPass pack_statements;
+
 /* For a copy of the item function, whose vectors packets may keep whole. */
 void optimize_whole_vectors(const PlanRequest *request, LLVMValueRef item);
 

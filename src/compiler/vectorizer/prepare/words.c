@@ -4,6 +4,7 @@
  *     load <4 x i8>    ->    bitcast (load i32) to <4 x i8>
  */
 #include "compiler/ir/build.h"
+#include "compiler/vectorizer/analysis/packing.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 
 static bool move_as_word(LLVMValueRef access)
@@ -26,12 +27,20 @@ static bool move_as_word(LLVMValueRef access)
     return true;
 }
 
+/* What all lanes share is best broadcast from memory, a component at a time. */
 bool move_words(Planner *planner)
 {
-    bool changed = false;
+    Shapes *shapes = analyze_packing(planner, planner->item, 1, PACKETS_ALONG_LANES);
+    IrValues accesses = {0};
     FOR_BLOCKS (block, planner->item)
         FOR_INSTRUCTIONS (access, block)
-            if (ir_opcode(access) == LLVMLoad || ir_opcode(access) == LLVMStore)
-                changed |= move_as_word(access);
+            if ((ir_opcode(access) == LLVMLoad || ir_opcode(access) == LLVMStore) &&
+                shape_of(shapes, address_of(access)).kind != SHAPE_UNIFORM)
+                array_push(&accesses, access);
+    shapes_free(shapes);
+    bool changed = false;
+    FOR_EACH (access, &accesses)
+        changed |= move_as_word(*access);
+    array_free(&accesses);
     return changed;
 }

@@ -1,4 +1,5 @@
 // The passes for a kernel that runs one work-item at a time.
+// RUN(PACKED): --isa avx2 --kernel statements --local-size 1 --print-after pack-statements
 // RUN(SINGLE): -g --kernel meets --print-after group-walks,single-items
 // RUN(COMPONENTS): --isa avx2 --kernel own_vectors --print-after single-items,widen-components
 // RUN(UNROLLED): --width 1 --kernel table --passes optimize-scalar --print-after optimize-scalar
@@ -49,4 +50,15 @@ kernel void tests(global const int4 *x, global int *found, int key)
     if (v.s1 == key) atomic_inc(found + 1);
     if (v.s2 == key) atomic_inc(found + 2);
     if (v.s3 == key) atomic_inc(found + 3);
+}
+
+// PACKED: @llvm.sqrt.v8f32
+kernel void statements(global float *restrict out, global const float *restrict in)
+{
+    local int unused;
+    unused = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (int place = 0; place < 8; place++)
+        out[get_group_id(0) * 8 + place] = sqrt(in[place] + 1);
 }
