@@ -12,6 +12,7 @@ static void encode_argument(const ArgumentInfo *argument, Text *wire)
     wire_put_u32(wire, argument->qualifiers);
     wire_put_string(wire, argument->name);
     wire_put_string(wire, argument->type_name);
+    wire_put_u32(wire, argument->uses);
     wire_end_record(wire, record);
 }
 
@@ -61,6 +62,8 @@ static bool decode_argument(Bytes record, uint32_t block_bytes, ArgumentInfo *ar
     argument->qualifiers = wire_get_u32(&reader);
     argument->name = wire_get_string(&reader);
     argument->type_name = wire_get_string(&reader);
+    if (reader.rest.length > 0)
+        argument->uses = wire_get_u32(&reader);
     return !reader.failed;
 }
 

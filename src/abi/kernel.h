@@ -40,6 +40,16 @@ typedef enum ArgumentQualifier {
     ARGUMENT_IS_PIPE = 1 << 3,
 } ArgumentQualifier;
 
+/* What the kernel does with an argument. With no bit set, nothing is known. */
+typedef enum ArgumentUse {
+    /* A pointer through which nothing is ever written. */
+    ARGUMENT_IS_ONLY_READ = 1 << 0,
+    /* An integer that has a part in an address, a comparison or a divisor. */
+    ARGUMENT_STEERS = 1 << 1,
+    /* An integer that sets the distance between the addresses of neighbouring work-items. */
+    ARGUMENT_IS_STRIDE = 1 << 2,
+} ArgumentUse;
+
 typedef struct ArgumentInfo {
     uint32_t kind;       /* an ArgumentKind */
     uint32_t size;       /* in the argument block */
@@ -48,6 +58,7 @@ typedef struct ArgumentInfo {
     uint32_t qualifiers; /* ArgumentQualifier bits */
     const char *name;
     const char *type_name; /* as CL_KERNEL_ARG_TYPE_NAME gives it */
+    uint32_t uses;         /* ArgumentUse bits */
 } ArgumentInfo;
 
 typedef enum KernelFlag {
