@@ -181,6 +181,7 @@ void reply_encode(const Reply *reply, Text *wire)
 {
     wire_put_u32(wire, reply->succeeded);
     wire_put_u32(wire, reply->uses_clock);
+    wire_put_u64(wire, reply->time);
     wire_put_bytes(wire, reply->log);
     wire_put_bytes(wire, reply->output);
     wire_put_bytes(wire, reply->metadata);
@@ -198,6 +199,7 @@ bool reply_decode(Bytes encoded, Reply *reply)
     WireReader reader = {.rest = encoded};
     *reply = (Reply){.succeeded = wire_get_below(&reader, 2)};
     reply->uses_clock = wire_get_below(&reader, 2);
+    reply->time = wire_get_u64(&reader);
     reply->log = wire_get_bytes(&reader);
     reply->output = wire_get_bytes(&reader);
     reply->metadata = wire_get_bytes(&reader);

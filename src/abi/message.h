@@ -141,6 +141,7 @@ typedef struct Dependency {
 typedef struct Reply {
     bool succeeded;
     bool uses_clock; /* __DATE__, __TIME__ or __TIMESTAMP__ was expanded, so do not cache this */
+    uint64_t time;   /* the nanoseconds that it took, which the asker fills in for the cache */
     Bytes log;       /* empty after a clean build */
     Bytes output;    /* bitcode, or code in the form asked for */
     Bytes metadata;  /* of an executable: see abi/kernel.h */

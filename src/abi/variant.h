@@ -20,7 +20,7 @@ typedef enum VariantFlag {
     VARIANT_UNIFORM_GROUPS = 1 << 2,
     /* The kernel cannot observe its work-group, so a device may group its work-items anyhow. */
     VARIANT_FLAT = 1 << 3,
-    /* No two pointer arguments lead to the same memory. */
+    /* No pointer argument leads to memory that the kernel may write through another. */
     VARIANT_DISTINCT_BUFFERS = 1 << 4,
     /* These only guide the choice of the dimension along which a packet lies. The range has at
        least VARIANT_LONG_SIDE work-items along dimension 1, or along 2; and then, it has fewer than
@@ -48,7 +48,8 @@ typedef enum VariantFlag {
     VARIANT_ALIGNED_BUFFERS = 1 << 25,
 } VariantFlag;
 
-/* The value of an integer or sampler argument of up to 32 bits, or an image's format word. */
+/* The value of an integer argument, which is not negative; a sampler's bits; or an image's format
+ * word. */
 typedef struct ArgumentFact {
     uint32_t index;
     uint32_t value;

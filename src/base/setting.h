@@ -15,6 +15,9 @@
     X(CACHE_SIZE, "MiB", "Bound the kernel cache. The default is 1024, and 0 turns it off.")       \
     X(COMPILE_TIMEOUT, "seconds",                                                                  \
       "Fail a build after this long. The default is 1800; 0 is never.")                            \
+    X(TIERS, "0", "Wait for a kernel's full code, and never run quick code meanwhile.")            \
+    X(TUNING, "0", "Time no candidates on hot kernels, and ignore the winners in the cache.")      \
+    X(TUNING_LOG, "1", "Print the outcome of each such trial to standard error.")                  \
     X(COMPILER, "a path", "Start this program, not the cleat-compiler beside the driver.")         \
     X(SPIRV_TRANSLATOR, "a path", "Use this llvm-spirv. If it is absent, SPIR-V is not offered.")  \
     X(LIST_ALL, "1", "List the platform and its GPUs beside other OpenCL drivers too.")            \
@@ -25,6 +28,9 @@
       "Report this version. The default is 3.0; 3.1 needs llvm-spirv.")                            \
     X(CPU_ISA, "sse2, sse4.2, avx2 or avx512", "Use no vector unit wider than this one.")          \
     X(CPU_DUMP, "a folder", "Write the report and IR of each kernel that is not cached here.")     \
+    X(CPU_STRATEGY, "a number", "Compile every kernel by this strategy of the vectorizer.")        \
+    X(CPU_CANDIDATE, "quick, specialized, 1, 2, 3 or 4",                                           \
+      "Run only quick code, code for the integer arguments' values, or that alternative.")         \
     X(CPU_WIDTH, "1, 4, 8 or 16",                                                                  \
       "Run this many work-items per SIMD packet, whatever the cost model says.")
 

@@ -7,6 +7,7 @@
 #include "compile_client/cache_folder.h"
 #include "compile_client/compiler_pool.h"
 #include "compile_client/compiler_process.h"
+#include "os/clock.h"
 #include "os/socket.h"
 #include "os/synchronization.h"
 
@@ -112,27 +113,70 @@ static void identify_compiler(void)
     compiler_identity = program_identity(compiler_path());
 }
 
-bool compile(const Request *request, CacheUse cache_use, Outcome *outcome)
+static bool find_key(const Request *request, Digest *key)
 {
     static Once once;
     run_once(&once, identify_compiler);
+    return cache_key(request, compiler_identity, key);
+}
 
+static bool answer(const Request *request, CacheUse cache_use, bool is_background, Outcome *outcome)
+{
     char directory[PATH_MAX];
     PendingRequest job = {
-        .request = *request, .uses_cache = cache_use == USE_CACHE, .outcome = outcome};
+        .request = *request, .uses_cache = cache_use != BYPASS_CACHE, .outcome = outcome};
     *outcome = (Outcome){0};
     if (request->kind == REQUEST_SOURCE)
         job.request.directory = path_of_current_folder(directory) ? directory : NULL;
-    if (!cache_key(&job.request, compiler_identity, &job.key)) {
+    if (!find_key(&job.request, &job.key)) {
         fail_for_memory(outcome);
-    } else if (!find_in_cache(&job)) {
+    } else if (!find_in_cache(&job) && cache_use != ONLY_CACHE) {
         bool waited = false;
-        CompilerSlot *slot = compiler_pool_enter(job.key, &waited);
+        CompilerSlot *slot = compiler_pool_enter(job.key, is_background, &waited);
         if (!waited || !find_in_cache(&job)) {
+            uint64_t start = clock_now();
             ask(&job, slot);
+            outcome->reply.time = clock_now() - start;
             store_in_cache(&job);
         }
         compiler_pool_leave(slot);
     }
     return outcome->reply.succeeded;
+}
+
+bool compile(const Request *request, CacheUse cache_use, Outcome *outcome)
+{
+    return answer(request, cache_use, false, outcome);
+}
+
+bool compile_in_background(const Request *request, Outcome *outcome)
+{
+    return answer(request, USE_CACHE, true, outcome);
+}
+
+static bool find_note_key(const Request *request, Digest *key)
+{
+    if (!find_key(request, key))
+        return false;
+    *key = digest_of((Bytes){(const char *)key, sizeof *key});
+    return true;
+}
+
+void compile_write_note(const Request *request, Bytes note)
+{
+    Outcome outcome = {.reply = {.succeeded = true, .output = note}};
+    PendingRequest job = {.uses_cache = true, .outcome = &outcome};
+    if (find_note_key(request, &job.key))
+        store_in_cache(&job);
+}
+
+bool compile_read_note(const Request *request, Text *note)
+{
+    Outcome outcome = {0};
+    PendingRequest job = {.uses_cache = true, .outcome = &outcome};
+    bool found = find_note_key(request, &job.key) && find_in_cache(&job);
+    if (found)
+        text_add_bytes(note, outcome.reply.output.data, outcome.reply.output.length);
+    outcome_free(&outcome);
+    return found && !note->failed;
 }

@@ -12,11 +12,19 @@ typedef struct Outcome {
     bool lacked_memory; /* it failed because this process ran out */
 } Outcome;
 
-typedef enum CacheUse { USE_CACHE, BYPASS_CACHE } CacheUse;
+typedef enum CacheUse { USE_CACHE, BYPASS_CACHE, ONLY_CACHE } CacheUse;
 
 /* Supplies the request's directory. Returns reply.succeeded. Free the outcome either way. */
 bool compile(const Request *request, CacheUse cache_use, Outcome *outcome);
 
 void outcome_free(Outcome *outcome);
+
+/* The same with USE_CACHE, for work that the application has not asked for. It leaves no compiler
+ * running where the application's own builds have left none. */
+bool compile_in_background(const Request *request, Outcome *outcome);
+
+/* A few bytes that the cache keeps about a code request. Reading is false if there are none. */
+void compile_write_note(const Request *request, Bytes note);
+bool compile_read_note(const Request *request, Text *note);
 
 #endif

@@ -9,7 +9,7 @@
 #include "os/synchronization.h"
 
 enum {
-    MIN_SLOTS = 2, /* so that one long build never holds up all others */
+    SPARE_SLOTS = 2, /* beyond the cores, so that long builds do not hold up all others */
     MAX_SLOTS = 16,
     KEPT_SLOTS = 2, /* the rest end when the last build does, as each holds tens of megabytes */
     /* LLVM never gives back some of what it allocates, and a new process costs little. */
@@ -27,6 +27,7 @@ static ConditionVariable slot_left;
 static CompilerSlot slots[MAX_SLOTS];
 static size_t slot_count;
 static size_t user_count; /* threads that have a slot or wait for one */
+static bool keeps_compilers;
 
 static void take_lock(void)
 {
@@ -51,8 +52,7 @@ static void reset_in_child(void)
 
 static void set_up(void)
 {
-    size_t cores = affinity_count();
-    slot_count = cores > MIN_SLOTS ? cores : MIN_SLOTS;
+    slot_count = (size_t)affinity_count() + SPARE_SLOTS;
     if (slot_count > MAX_SLOTS)
         slot_count = MAX_SLOTS;
     process_on_fork(take_lock, drop_lock, reset_in_child);
@@ -77,9 +77,17 @@ static CompilerSlot *find_slot(Digest job)
     return found;
 }
 
-CompilerSlot *compiler_pool_enter(Digest job, bool *waited)
+unsigned compiler_pool_size(void)
 {
     open_pool();
+    drop_lock();
+    return (unsigned)slot_count;
+}
+
+CompilerSlot *compiler_pool_enter(Digest job, bool is_background, bool *waited)
+{
+    open_pool();
+    keeps_compilers |= !is_background;
     user_count++;
     CompilerSlot *slot = find_slot(job);
     *waited = slot == NULL;
@@ -131,8 +139,8 @@ void compiler_pool_leave(CompilerSlot *slot)
 {
     take_lock();
     slot->is_taken = false;
-    if (--user_count == 0)
-        stop_idle_from(KEPT_SLOTS);
+    if (--user_count == 0 || !keeps_compilers)
+        stop_idle_from(keeps_compilers ? KEPT_SLOTS : 0);
     condition_broadcast(&slot_left);
     drop_lock();
 }
@@ -140,6 +148,7 @@ void compiler_pool_leave(CompilerSlot *slot)
 void compiler_pool_unload(void)
 {
     open_pool();
+    keeps_compilers = false;
     stop_idle_from(0);
     drop_lock();
 }

@@ -9,7 +9,10 @@ typedef struct CompilerSlot CompilerSlot;
 
 /* Waits until a compiler is free and no other thread is doing the same `job`. If it had to wait,
  * the job's result may be in the cache by now. */
-CompilerSlot *compiler_pool_enter(Digest job, bool *waited);
+CompilerSlot *compiler_pool_enter(Digest job, bool is_background, bool *waited);
+
+/* The most compilers that run at once. */
+unsigned compiler_pool_size(void);
 
 /* Starts the slot's compiler if need be. If no reply comes, `log` gets the cause, or is marked
  * failed if memory ran out. */
@@ -20,7 +23,8 @@ void compiler_pool_discard(CompilerSlot *slot);
 
 void compiler_pool_leave(CompilerSlot *slot);
 
-/* Ends the compilers that are idle. */
+/* Ends the compilers that are idle, and the others when they become so. None stays again until a
+ * job comes that is not in the background. */
 void compiler_pool_unload(void);
 
 #endif

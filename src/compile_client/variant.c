@@ -3,7 +3,7 @@
  * What is left at last is the flags, which have few combinations. */
 #include "compile_client/variant.h"
 
-enum { VARIANTS_WITH_LOCAL_SIZE = 6, VARIANTS_WITH_FACTS = 16 };
+enum { VARIANTS_WITH_LOCAL_SIZE = 6, VARIANTS_WITH_FACTS = 16, MOST_SIBLINGS = 8 };
 
 void variant_fit(Variant *variant, const KernelInfo *kernel)
 {
@@ -19,8 +19,38 @@ void variant_fit(Variant *variant, const KernelInfo *kernel)
         variant->flags |= VARIANT_TINY_GROUPS;
 }
 
-bool variant_generalize(Variant *variant, const KernelInfo *kernel, size_t known)
+static Variant without_integers(Variant variant, const KernelInfo *kernel)
 {
+    while (variant.fact_count > 0 &&
+           kernel->arguments.items[variant.facts[variant.fact_count - 1].index].kind ==
+               ARGUMENT_VALUE)
+        variant.fact_count--;
+    return variant;
+}
+
+bool variants_are_siblings(const Variant *left, const Variant *right, const KernelInfo *kernel)
+{
+    Variant first = without_integers(*left, kernel);
+    Variant second = without_integers(*right, kernel);
+    return variants_equal(&first, &second);
+}
+
+bool variant_serves(const Variant *general, const Variant *wanted, const KernelInfo *kernel)
+{
+    uint32_t found = 0;
+    for (uint32_t index = 0; index < wanted->fact_count && found < general->fact_count; index++)
+        found += memcmp(&wanted->facts[index], &general->facts[found], sizeof(ArgumentFact)) == 0;
+    return found == general->fact_count && variants_are_siblings(general, wanted, kernel);
+}
+
+bool variant_generalize(Variant *variant, const KernelInfo *kernel, VariantCounts counts)
+{
+    size_t known = counts.distinct;
+    Variant plain = without_integers(*variant, kernel);
+    if (counts.siblings >= MOST_SIBLINGS && plain.fact_count < variant->fact_count) {
+        *variant = plain;
+        return true;
+    }
     if (known >= VARIANTS_WITH_LOCAL_SIZE && variant->local_size[0] != 0 &&
         kernel->required_local_size[0] == 0) {
         memset(variant->local_size, 0, sizeof variant->local_size);

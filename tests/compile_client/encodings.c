@@ -44,7 +44,7 @@ static void request_survives_only_whole(void **state)
                        .inputs = {&input, 1, 1},
                        .constants = {&constant, 1, 1},
                        .kernel = "scale",
-                       .variant = {3, {4, 5, 6}, 1, {{2, 9}}}};
+                       .variant = {3, {4, 5, 6}, 7, 1, {{2, 9}}}};
     Text wire = {0};
     request_encode(&request, &wire);
 

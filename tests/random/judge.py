@@ -81,7 +81,7 @@ def explain(done):
 
 def environment_for(settings, cache):
     """The runners hold the device to TEST_VECTOR_UNIT."""
-    return {**os.environ, "XDG_CACHE_HOME": cache, "CLEAT_DEBUG": "1",
+    return {**os.environ, "XDG_CACHE_HOME": cache, "CLEAT_DEBUG": "1", "CLEAT_TIERS": "0",
             "TEST_VECTOR_UNIT": settings.get("CLEAT_CPU_ISA", ""), **settings}
 
 

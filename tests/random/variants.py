@@ -31,7 +31,9 @@ def compare_variants(source, options, settings):
             wrong = [index for index, word in enumerate(words) if word != expected[index]]
             if wrong:
                 width = each.get("CLEAT_CPU_WIDTH") or "unset"
-                return Verdict("fail", f"variants differ {way}, with width {width} and options "
-                               f"'{options}': {len(wrong)} results, such as number {wrong[0]}, "
+                candidate = each.get("CLEAT_CPU_CANDIDATE") or "unset"
+                return Verdict("fail", f"variants differ {way}, with width {width}, candidate "
+                               f"{candidate} and options '{options}': {len(wrong)} results, such "
+                               f"as number {wrong[0]}, "
                                f"{words[wrong[0]]} and not {expected[wrong[0]]}")
     return Verdict("pass")

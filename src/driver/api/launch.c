@@ -12,6 +12,7 @@ static cl_int describe_launch(Command *command, Queue *queue, Kernel *kernel, co
                                code.code,
                                command->storage,
                                kernel->local_argument_bytes,
+                               .choice = code.choice,
                                .globals = code.globals,
                                .subnormals = code.subnormals,
                                .kernel = kernel_info_on(kernel, queue->device)};
@@ -31,7 +32,8 @@ static cl_int submit_launch(const EnqueueRequest *enqueue, Kernel *kernel, const
 {
     Queue *queue = enqueue->queue;
     LaunchCode code;
-    cl_int status = kernel_launch_code(kernel, queue->device, range, checks, &code);
+    cl_int status = kernel_launch_code(kernel, queue->device, range, checks,
+                                       queue_has(queue, CL_QUEUE_PROFILING_ENABLE), &code);
     if (status != CL_SUCCESS)
         return status;
 

@@ -9,6 +9,7 @@
 #include "driver/objects/sanitizer_hooks.h"
 
 typedef struct _cl_device_id Device;
+typedef struct CodeChoice CodeChoice; /* see driver/program/code_choice.h */
 typedef struct Command Command;
 typedef struct Range Range;
 typedef struct DiscreteHooks DiscreteHooks; /* see driver/objects/discrete.h */
@@ -27,6 +28,9 @@ typedef struct DeviceHooks {
 
     /* No command that uses the code is unfinished. */
     void (*unload_code)(Device *device, LoadedCode *code);
+
+    /* A strategy that the code's compiler thinks worth timing, or 0 past the last. May be NULL. */
+    uint32_t (*alternative)(const LoadedCode *code, unsigned index);
 
     /* A zeroed block for program-scope variables, which `initializer`, unless it is NULL, has
      * filled as one work-item. NULL if memory ran out. */
@@ -48,6 +52,21 @@ typedef struct DeviceHooks {
     cl_uint (*clock_rate)(const Device *device);
 } DeviceHooks;
 
+/* How a device's code is chosen. If this is zeroed, each variant has one code for good. */
+typedef struct CodePolicy {
+    bool has_tiers; /* it can leave quick code in the middle of a launch */
+    bool is_tuned;  /* it times launches, as driver/program/tuning.h describes */
+    /* Unless 0, it times none, and each counts for this many nanoseconds. It has no alternatives,
+     * and specialized code wins without a trial. */
+    uint32_t assumed_time;
+
+    /* Each of these forces one of the candidates. */
+    bool is_quick;
+    bool is_specialized;
+    uint32_t strategy;
+    unsigned alternative; /* its place, from 1 */
+} CodePolicy;
+
 struct _cl_device_id {
     Object object;
     const DeviceHooks *hooks;
@@ -59,6 +78,7 @@ struct _cl_device_id {
     const SanitizerHooks *sanitizer; /* NULL unless its kernels are checked */
     Device *root;           /* itself, unless it is a sub-device; the two run the same code */
     Device *parent;         /* NULL unless it is a sub-device */
+    CodePolicy policy;      /* only the root's counts */
     PropertyList partition; /* how the parent was divided */
 };
 

@@ -9,8 +9,7 @@
 #include "compile_client/binary.h"
 #include "driver/objects/device.h"
 
-typedef struct LoadedVariant LoadedVariant;
-typedef _Atomic(LoadedVariant *) VariantList;
+typedef _Atomic(CodeChoice *) VariantList;
 
 typedef struct Build {
     atomic_uint references;

@@ -1,103 +1,91 @@
-/* Keeps each kernel's variants in a list that only grows, so launches search it without a lock.
- * Threads that race to add the same thing each make it, and the losers throw theirs away; the
- * compiler pool sees to it that only one of them compiles. */
+/* Keeps a choice for each of a kernel's variants in a list that only grows, so launches search it
+ * without a lock. Threads that race to add the same thing each make it, and the losers throw theirs
+ * away; the compiler pool sees to it that only one of them compiles. */
 #include "driver/program/build_code.h"
 
-#include "compile_client/compile.h"
 #include "compile_client/variant.h"
+#include "driver/program/tiers.h"
 
-struct LoadedVariant {
-    LoadedVariant *next;
-    size_t rank; /* the length of the list from here */
-    LoadedCode *code;
-    Variant variant;
-};
-
-static LoadedCode *make_code(const Build *build, const char *kernel, const Variant *variant,
-                             Text *reason)
+static CodeChoice *find_choice(CodeChoice *list, const Variant *variant)
 {
-    Device *device = build->device;
-    Bytes bitcode = build->binary.bitcode;
-    Request request = {
-        .kind = REQUEST_CODE,
-        .target = device->capabilities.target,
-        .flags = build->binary.flags,
-        .inputs = {&bitcode, 1, 1},
-        .kernel = kernel,
-        .variant = *variant,
-        .form = CODE_LOADABLE,
-    };
-    Outcome outcome;
-    LoadedCode *code = NULL;
-    const Reply *reply = &outcome.reply;
-    if (compile(&request, USE_CACHE, &outcome))
-        code = device->hooks->load_code(device, outcome.path.data, reply->output.data,
-                                        reply->output.length, reason);
-    else
-        text_add_bytes(reason, reply->log.data, reply->log.length);
-    reason->failed |= outcome.lacked_memory;
-    outcome_free(&outcome);
-    return code;
+    while (list != NULL && !variants_equal(&list->variant, variant))
+        list = list->next;
+    return list;
 }
 
-static LoadedCode *find_code(const LoadedVariant *list, const Variant *variant)
+static bool has_sibling(const CodeChoice *choice)
 {
-    for (; list != NULL; list = list->next) {
-        if (variants_equal(&list->variant, variant))
-            return list->code;
+    for (const CodeChoice *other = choice->next; other != NULL; other = other->next) {
+        if (variants_are_siblings(&other->variant, &choice->variant, choice->kernel))
+            return true;
     }
-    return NULL;
+    return false;
 }
 
-static size_t length_of(const LoadedVariant *list)
+static VariantCounts counts_of(const CodeChoice *list)
 {
-    return list != NULL ? list->rank : 0;
+    return list != NULL ? list->counts : (VariantCounts){0};
 }
 
-static LoadedCode *add_variant(const Build *build, VariantList *list, LoadedCode *code,
-                               const Variant *variant, Text *reason)
+static CodeChoice *add_choice(VariantList *list, CodeChoice *choice)
 {
-    LoadedVariant *entry = malloc(sizeof *entry);
-    LoadedCode *rival = NULL;
-    if (entry != NULL) {
-        *entry = (LoadedVariant){.next = atomic_load(list), .code = code, .variant = *variant};
-        while ((rival = find_code(entry->next, variant)) == NULL) {
-            entry->rank = length_of(entry->next) + 1;
-            if (atomic_compare_exchange_strong(list, &entry->next, entry))
-                return code;
-        }
-    } else {
-        reason->failed = true;
+    CodeChoice *rival = NULL;
+    choice->next = atomic_load(list);
+    while ((rival = find_choice(choice->next, &choice->variant)) == NULL) {
+        choice->counts = counts_of(choice->next);
+        ++*(has_sibling(choice) ? &choice->counts.siblings : &choice->counts.distinct);
+        if (atomic_compare_exchange_strong(list, &choice->next, choice))
+            return choice;
     }
-    build->device->hooks->unload_code(build->device, code);
-    free(entry);
+    choice_free(choice);
     return rival;
 }
 
-LoadedCode *build_code_for(Build *build, const KernelInfo *kernel, Variant *wanted, Text *reason)
+/* An argument that is 1 only now may be a counter. So while there is code that can do without that
+ * fact, tuning decides whether it is worth a compile. */
+static void borrow_code(CodeChoice *choice, CodeChoice *list)
+{
+    if (atomic_load(&choice->timed) == TIME_NONE)
+        return;
+    while (list != NULL && !variant_serves(&list->variant, &choice->variant, choice->kernel))
+        list = list->next;
+    if (list != NULL && !tiers_take_from_cache(choice))
+        choice->lender = list;
+}
+
+CodeChoice *build_choice_for(Build *build, const KernelInfo *kernel, Variant *wanted)
 {
     VariantList *list = &build->variants[kernel - build->info.kernels.items];
-    const LoadedVariant *known = atomic_load_explicit(list, memory_order_acquire);
+    CodeChoice *known = atomic_load_explicit(list, memory_order_acquire);
     do {
-        LoadedCode *code = find_code(known, wanted);
-        if (code != NULL)
-            return code;
-    } while (variant_generalize(wanted, kernel, length_of(known)));
+        CodeChoice *choice = find_choice(known, wanted);
+        if (choice != NULL)
+            return choice;
+    } while (variant_generalize(wanted, kernel, counts_of(known)));
 
-    LoadedCode *code = make_code(build, kernel->name, wanted, reason);
-    return code != NULL ? add_variant(build, list, code, wanted, reason) : NULL;
+    CodeChoice *choice = choice_create(build, kernel, wanted);
+    if (choice == NULL)
+        return NULL;
+    borrow_code(choice, known);
+    return add_choice(list, choice);
 }
 
 /* It stays loaded, because variables may point at constants in it. */
-static LoadedCode *initializer_code(const Build *build, Text *reason)
+static LoadedCode *initializer_code(Build *build, Text *reason)
 {
     static const Variant general;
-    VariantList *list = &build->variants[build->info.kernels.count];
-    LoadedCode *code = make_code(build, build->info.initializer, &general, reason);
-    return code != NULL ? add_variant(build, list, code, &general, reason) : NULL;
+    CodeChoice *choice = choice_create(build, NULL, &general);
+    reason->failed |= choice == NULL;
+    if (choice == NULL)
+        return NULL;
+    choice->newest = candidate_make(build, build->info.initializer, &general, reason);
+    if (choice->newest != NULL)
+        return add_choice(&build->variants[build->info.kernels.count], choice)->newest->code;
+    choice_free(choice);
+    return NULL;
 }
 
-static void *make_globals(const Build *build, Text *reason)
+static void *make_globals(Build *build, Text *reason)
 {
     const ProgramInfo *info = &build->info;
     Device *device = build->device;
@@ -133,11 +121,10 @@ void build_unload_code(Build *build)
     if (globals != NULL)
         device->hooks->free_globals(device, globals);
     for (size_t index = 0; index <= build->info.kernels.count; index++) {
-        LoadedVariant *next = NULL;
-        for (LoadedVariant *entry = build->variants[index]; entry != NULL; entry = next) {
-            next = entry->next;
-            device->hooks->unload_code(device, entry->code);
-            free(entry);
+        CodeChoice *next = NULL;
+        for (CodeChoice *choice = build->variants[index]; choice != NULL; choice = next) {
+            next = choice->next;
+            choice_free(choice);
         }
     }
 }

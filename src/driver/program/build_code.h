@@ -3,12 +3,11 @@
 #ifndef CLEAT_DRIVER_PROGRAM_BUILD_CODE_H
 #define CLEAT_DRIVER_PROGRAM_BUILD_CODE_H
 
-#include "driver/program/build.h"
+#include "driver/program/code_choice.h"
 
-/* Code for `wanted`, or for a more general variant if the kernel has too many. `kernel` is one of
- * the build's. Returns NULL, with the cause in `reason`, on failure. That is marked failed if
- * the host's memory ran out. */
-LoadedCode *build_code_for(Build *build, const KernelInfo *kernel, Variant *wanted, Text *reason);
+/* The choice for `wanted`, or for a more general variant if the kernel has too many. It may have no
+ * code yet: see tiers.h. `kernel` is one of the build's. NULL if memory ran out. */
+CodeChoice *build_choice_for(Build *build, const KernelInfo *kernel, Variant *wanted);
 
 /* The initialized block of a program that has such variables, or NULL with the cause. */
 void *build_globals(Build *build, Text *reason);

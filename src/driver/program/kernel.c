@@ -11,6 +11,8 @@
 #include "driver/program/build_code.h"
 #include "driver/program/kernel_variant.h"
 #include "driver/program/program.h"
+#include "driver/program/tiers.h"
+#include "driver/program/tuning.h"
 
 /* A group's private arrays all exist at once on its worker, so large ones mean smaller groups. */
 enum { GROUP_PRIVATE_BUDGET = 256 << 20, ALWAYS_ALLOWED_GROUP_SIZE = 64 };
@@ -276,16 +278,31 @@ void kernel_relocate(const Kernel *kernel, const Device *device, void *block)
     }
 }
 
+static LaunchCode choose_code(const Kernel *kernel, const KernelSite *site, Variant *variant,
+                              const Range *range, Text *reason)
+{
+    CodeChoice *choice = build_choice_for(site->build, site->info, variant);
+    reason->failed |= choice == NULL;
+    if (choice == NULL || !tiers_make_ready(choice, range, reason))
+        return (LaunchCode){0};
+    const CodeCandidate *best = choice_best(choice, kernel->block);
+    bool is_final = atomic_load_explicit(&choice->timed, memory_order_relaxed) == TIME_NONE &&
+                    best->variant.flags == variant->flags;
+    if (!is_final)
+        tuning_count_launch(choice, kernel->block);
+    return (LaunchCode){best->code, .choice = is_final ? NULL : choice};
+}
+
 cl_int kernel_launch_code(const Kernel *kernel, const Device *device, const Range *range,
-                          uint32_t checks, LaunchCode *launch)
+                          uint32_t checks, bool is_profiled, LaunchCode *launch)
 {
     cl_int status = CL_SUCCESS;
     const KernelSite *site = site_on(kernel, device);
-    Variant variant = kernel_variant(kernel, site->info, device, range, checks);
+    Variant variant = kernel_variant(kernel, site, device, range, checks);
 
     Text reason = {0};
     bool needs_globals = site->build->info.globals_bytes > 0;
-    *launch = (LaunchCode){.code = build_code_for(site->build, site->info, &variant, &reason)};
+    *launch = choose_code(kernel, site, &variant, is_profiled ? NULL : range, &reason);
     if (site->build->binary.flags & BUILD_ASKS_TO_FLUSH)
         launch->subnormals = SUBNORMALS_FLUSHED;
     if (launch->code != NULL && needs_globals)

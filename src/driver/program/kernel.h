@@ -70,17 +70,19 @@ cl_int kernel_snapshot(const Kernel *kernel, void *block, void **objects, size_t
  */
 void kernel_relocate(const Kernel *kernel, const Device *device, void *block);
 
-/* Both last as long as the kernel does. */
+/* All of it lasts as long as the kernel does. */
 typedef struct LaunchCode {
     LoadedCode *code;
-    void *globals; /* the initialized program-scope variables, or NULL */
+    CodeChoice *choice; /* NULL if that code is final */
+    void *globals;      /* the initialized program-scope variables, or NULL */
     Subnormals subnormals;
 } LaunchCode;
 
 /* Finds code for the current arguments and a range with its local size filled in, and compiles it
  * if need be. Hold no lock: it may take seconds, and it refuses with the compiler's log.
- * `checks` are the VariantFlag bits that add checks. */
+ * `checks` are the VariantFlag bits that add checks. A launch that `is_profiled` gets no quick
+ * code, as applications tune themselves by those times. */
 cl_int kernel_launch_code(const Kernel *kernel, const Device *device, const Range *range,
-                          uint32_t checks, LaunchCode *launch);
+                          uint32_t checks, bool is_profiled, LaunchCode *launch);
 
 #endif

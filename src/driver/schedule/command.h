@@ -5,6 +5,7 @@
 
 #include "abi/kernel.h"
 #include "driver/memory/valid_ranges.h"
+#include "driver/objects/device.h"
 #include "driver/objects/range.h"
 #include "os/processor.h"
 
@@ -15,6 +16,7 @@ typedef struct Launch {
     const LoadedCode *code;
     const void *arguments;
     uint64_t local_argument_bytes;
+    CodeChoice *choice; /* NULL if `code` is final; else better code may have come since */
     void *globals;
     Subnormals subnormals;
     const KernelInfo *kernel;      /* on the CPU, NULL for an initializer or a block */

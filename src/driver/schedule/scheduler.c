@@ -6,6 +6,7 @@
 #include "driver/schedule/scheduler.h"
 
 #include "driver/objects/refuse.h"
+#include "driver/program/background.h"
 #include "driver/schedule/callback.h"
 #include "driver/schedule/claims.h"
 #include "driver/schedule/device_queue.h"
@@ -501,6 +502,7 @@ static void recover_after_fork(void)
 {
     workers_forget_after_fork();
     parallel_forget_after_fork();
+    background_forget_after_fork();
     atomic_store(&substitutes_wanted, 0);
     callbacks_recover_after_fork();
     graph_recover_after_fork();

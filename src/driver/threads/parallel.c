@@ -36,12 +36,14 @@ struct LoopShare {
 static ParallelLoop *open_loops;
 static _Thread_local unsigned usual_part;
 
-static bool claim(LoopPart *part, uint64_t grain, uint64_t *first, uint64_t *count)
+static bool claim(LoopPart *part, uint64_t fewest, uint64_t most, uint64_t *first, uint64_t *count)
 {
     *first = atomic_load_explicit(&part->next, memory_order_relaxed);
     while (*first < part->end) {
         uint64_t left = part->end - *first;
-        *count = left / CLAIM_DIVISOR > grain ? left / CLAIM_DIVISOR : grain;
+        *count = left / CLAIM_DIVISOR > fewest ? left / CLAIM_DIVISOR : fewest;
+        if (*count > most)
+            *count = most;
         if (*count > left)
             *count = left;
         if (atomic_compare_exchange_weak_explicit(&part->next, first, *first + *count,
@@ -51,15 +53,21 @@ static bool claim(LoopPart *part, uint64_t grain, uint64_t *first, uint64_t *cou
     return false;
 }
 
-bool share_next(LoopShare *share, uint64_t *first, uint64_t *count)
+bool share_next_between(LoopShare *share, uint64_t fewest, uint64_t most, uint64_t *first,
+                        uint64_t *count)
 {
     const ParallelLoop *loop = share->loop;
     for (; share->parts_left > 0; share->parts_left--) {
-        if (claim(&loop->parts[share->part], loop->plan.grain, first, count))
+        if (claim(&loop->parts[share->part], fewest, most, first, count))
             return true;
         share->part = share->part + 1 == loop->plan.threads ? 0 : share->part + 1;
     }
     return false;
+}
+
+bool share_next(LoopShare *share, uint64_t *first, uint64_t *count)
+{
+    return share_next_between(share, share->loop->plan.grain, UINT64_MAX, first, count);
 }
 
 static LoopShare take_part(ParallelLoop *loop)

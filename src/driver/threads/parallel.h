@@ -31,6 +31,10 @@ void parallel_run(LoopPlan plan, LoopBody *body, void *context);
 /* Claims the next run of steps. */
 bool share_next(LoopShare *share, uint64_t *first, uint64_t *count);
 
+/* The same, with bounds in place of the plan's grain. The end of a part may have fewer. */
+bool share_next_between(LoopShare *share, uint64_t fewest, uint64_t most, uint64_t *first,
+                        uint64_t *count);
+
 /* The workers' function for SOURCE_LOOPS. */
 void parallel_help(void);
 

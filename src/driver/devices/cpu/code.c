@@ -63,3 +63,9 @@ void cpu_unload_code(Device *device, LoadedCode *loaded)
         file_close(code->descriptor);
     free(code);
 }
+
+uint32_t cpu_alternative(const LoadedCode *code, unsigned index)
+{
+    const CpuCode *facts = ((const CpuKernel *)code)->facts;
+    return index < CPU_ALTERNATIVES ? (uint32_t)facts->alternatives[index] : 0;
+}

@@ -17,5 +17,6 @@ typedef struct CpuKernel {
 LoadedCode *cpu_load_code(Device *device, const char *path, const void *bytes, size_t size,
                           Text *reason);
 void cpu_unload_code(Device *device, LoadedCode *code);
+uint32_t cpu_alternative(const LoadedCode *code, unsigned index);
 
 #endif

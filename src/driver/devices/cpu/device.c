@@ -1,6 +1,8 @@
 /* The CPU device's table of hooks. */
 #include "driver/devices/cpu/device.h"
 
+#include "base/match.h"
+#include "base/setting.h"
 #include "compile_client/target.h"
 #include "driver/devices/cpu/code.h"
 #include "driver/devices/cpu/describe.h"
@@ -17,7 +19,9 @@
 static void add_local_margin(Launch *launch)
 {
     const CpuKernel *code = launch->code;
-    if (launch->checked == NULL && code->facts->local_bytes + launch->local_argument_bytes > 0)
+    bool has_variables =
+        code->facts->local_bytes > 0 || (launch->choice != NULL && launch->kernel->local_bytes > 0);
+    if (launch->checked == NULL && (has_variables || launch->local_argument_bytes > 0))
         launch->local_argument_bytes += GROUP_REACH;
 }
 
@@ -43,6 +47,7 @@ static cl_uint clock_rate(const Device *device)
 static const DeviceHooks hooks = {
     .load_code = cpu_load_code,
     .unload_code = cpu_unload_code,
+    .alternative = cpu_alternative,
     .create_globals = cpu_create_globals,
     .free_globals = cpu_free_globals,
     .choose_local_size = cpu_choose_local_size,
@@ -51,6 +56,28 @@ static const DeviceHooks hooks = {
     .clock_rate = clock_rate,
 };
 
+/* Whoever forces or dumps the code wants to see just that code. */
+static CodePolicy chosen_policy(const Target *target)
+{
+    enum { QUICK, SPECIALIZED };
+    const char *name = setting_text(SETTING_CPU_CANDIDATE);
+    int forced =
+        name != NULL ? index_in(STRINGS("quick", "specialized", "1", "2", "3", "4"), name) : -1;
+    if (name != NULL && forced < 0)
+        setting_ignore(SETTING_CPU_CANDIDATE);
+    uint64_t strategy = setting_number(SETTING_CPU_STRATEGY, UINT64_MAX);
+    bool is_free = forced < 0 && strategy > UINT32_MAX && target->cpu.width == 0 &&
+                   setting_text(SETTING_CPU_DUMP) == NULL;
+    return (CodePolicy){
+        .has_tiers = is_free && setting_number(SETTING_TIERS, 0) != 0,
+        .is_tuned = is_free,
+        .is_quick = forced == QUICK,
+        .is_specialized = forced == SPECIALIZED,
+        .strategy = strategy <= UINT32_MAX ? (uint32_t)strategy : 0,
+        .alternative = forced > SPECIALIZED ? (unsigned)(forced - SPECIALIZED) : 0,
+    };
+}
+
 Device *cpu_device_create(void)
 {
     static Device device;
@@ -58,5 +85,6 @@ Device *cpu_device_create(void)
     device_init(&device, &hooks);
     cpu_describe(&target, &device.capabilities);
     device.thread_count = (unsigned)device.capabilities.max_compute_units;
+    device.policy = chosen_policy(&target);
     return &device;
 }

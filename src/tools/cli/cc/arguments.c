@@ -71,6 +71,37 @@ static bool take_width(void *settings, const char *value)
     return read_number(&value, width) && *value == '\0' && cpu_width_is_valid(*width);
 }
 
+static bool take_strategy(void *settings, const char *value)
+{
+    CcArguments *arguments = settings;
+    return read_number(&value, &arguments->variant.strategy) && *value == '\0';
+}
+
+static bool take_quick(void *settings, const char *value)
+{
+    CcArguments *arguments = settings;
+    arguments->variant.flags |= VARIANT_QUICK;
+    return value == NULL;
+}
+
+static bool take_few_items(void *settings, const char *value)
+{
+    CcArguments *arguments = settings;
+    arguments->variant.flags |= VARIANT_FEW_ITEMS;
+    return value == NULL;
+}
+
+static bool take_argument(void *settings, const char *value)
+{
+    Variant *variant = &((CcArguments *)settings)->variant;
+    ArgumentFact fact;
+    if (variant->fact_count == VARIANT_MAX_FACTS || !read_number(&value, &fact.index) ||
+        *value++ != '=' || !read_number(&value, &fact.value) || fact.value > INT32_MAX)
+        return false;
+    variant->facts[variant->fact_count++] = fact;
+    return *value == '\0';
+}
+
 static bool take_bits(void *settings, const char *value)
 {
     CcArguments *arguments = settings;
@@ -98,7 +129,7 @@ static bool take_local_size(void *settings, const char *value)
 static bool take_generic(void *settings, const char *value)
 {
     CcArguments *arguments = settings;
-    arguments->variant.flags = 0;
+    arguments->variant.flags &= VARIANT_QUICK | VARIANT_FEW_ITEMS;
     return value == NULL;
 }
 
@@ -128,11 +159,18 @@ const CliOption cc_options[] = {
      .form = "sse2, sse4.2, avx2 or avx512"},
     {"--width N", "1, 4, 8 or 16 work-items per packet, whatever the cost model says", take_width,
      .form = CPU_WIDTHS},
+    {"--strategy N", "one of the alternatives that --report lists; 0 is the cost model's",
+     take_strategy, .form = "a whole number"},
+    {"--quick", "the code that runs while the full code is compiled", .handle = take_quick},
+    {"--argument N=VALUE", "assume that integer argument N, from 0, has this value", take_argument,
+     .form = "N=VALUE, with a value from 0 to 2147483647, up to 16 times"},
     {"--bits 32|64", "the size of the application's pointers", take_bits, .form = "32 or 64"},
     {"--local-size X,Y,Z", "assume this work-group size", take_local_size,
      .form = "X[,Y[,Z]], with 1 to 4096 work-items in all"},
     {"--streaming", "as for a GPU's launch on more memory than its cache holds",
      .handle = take_streaming},
+    {"--few-items", "as for a launch with too few work-items to fill the device",
+     .handle = take_few_items},
     {"--generic", "do not assume uniform groups, or ranges and buffers under 2^30",
      .handle = take_generic},
     {"--print-after PASS,...", "report the IR after these passes of the vectorizer, or after all",
