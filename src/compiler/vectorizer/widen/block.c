@@ -137,7 +137,7 @@ void move_block(const Widener *widener, const MemoryAccess *access, const LLVMVa
     LLVMBuilderRef builder = widener->builder;
     BlockShape block = {builder, widener->width, access->count,
                         PIECE_BYTES / access->element_bytes};
-    prefetch_along_walk(widener, access, places);
+    prefetch_blocks(widener, access, places);
     if (!access->stores) {
         load_block(&block, access, places, parts);
         return;

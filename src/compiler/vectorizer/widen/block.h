@@ -13,8 +13,8 @@ void move_block(const Widener *widener, const MemoryAccess *access, const LLVMVa
 
 /* ---- prefetch.c ---- */
 
-/* Emits nothing unless the access is that of a walk. */
-void prefetch_along_walk(const Widener *widener, const MemoryAccess *access,
-                         const LLVMValueRef *places);
+/* Emits nothing unless later iterations, or later rows, move the lanes' next blocks. */
+void prefetch_blocks(const Widener *widener, const MemoryAccess *access,
+                     const LLVMValueRef *places);
 
 #endif

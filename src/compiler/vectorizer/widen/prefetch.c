@@ -134,20 +134,45 @@ static unsigned blocks_in_loop(const Widener *widener, int header)
     return count;
 }
 
-void prefetch_along_walk(const Widener *widener, const MemoryAccess *access,
-                         const LLVMValueRef *places)
+/* How far ahead each lane's next blocks of a walk lie; 0 if the hardware will find them. */
+static int64_t distance_in_loop(const Widener *widener, int header, const Polynomial *address)
 {
     const Graph *graph = &widener->shapes->graph;
-    int header = graph->nodes[node_of_instruction(graph, access->instruction)].loop;
-    if (!is_simple_loop(graph, header) || space_of(access->pointer) != IR_GLOBAL)
-        return;
-    Polynomial address = polynomial_of(access->pointer);
     int32_t step;
-    if (!address_step(graph, header, &address, &step) || llabs(step) < CACHE_LINE / 2 ||
-        llabs(step) > CACHE_LINE ||
+    if (!is_simple_loop(graph, header) || !address_step(graph, header, address, &step) ||
+        llabs(step) < CACHE_LINE / 2 || llabs(step) > CACHE_LINE ||
         blocks_in_loop(widener, header) * widener->width <= MOST_STREAMS)
+        return 0;
+    return step < 0 ? -WALK_DISTANCE : WALK_DISTANCE;
+}
+
+/* True of a block that stack_rows made: an id moves it by less than its length. */
+static bool is_stacked(const Widener *widener, const MemoryAccess *access,
+                       const Polynomial *address)
+{
+    int64_t bytes = (int64_t)access->count * access->element_bytes;
+    for (unsigned place = 0; place < address->count && bytes >= CACHE_LINE / 2; place++) {
+        const Monomial *term = &address->terms[place];
+        ptrdiff_t parameter = shape_index(widener->shapes, term->factors[0]);
+        if (term->degree == 1 && parameter >= ITEM_GLOBAL_ID && parameter < ITEM_GLOBAL_SIZE &&
+            term->coefficient > 0 && term->coefficient < bytes)
+            return true;
+    }
+    return false;
+}
+
+void prefetch_blocks(const Widener *widener, const MemoryAccess *access, const LLVMValueRef *places)
+{
+    if (space_of(access->pointer) != IR_GLOBAL)
         return;
-    for (unsigned lane = 0; lane < widener->width; lane++)
-        prefetch_line(widener->builder, places[lane], step < 0 ? -WALK_DISTANCE : WALK_DISTANCE,
-                      INTO_NEAREST_CACHE);
+    const Graph *graph = &widener->shapes->graph;
+    int header = graph->nodes[node_of_instruction(graph, access->instruction)].loop;
+    Polynomial address = polynomial_of(access->pointer);
+    int64_t distance = header != NO_NODE ? distance_in_loop(widener, header, &address) : 0;
+    for (unsigned lane = 0; lane < widener->width && distance != 0; lane++)
+        prefetch_line(widener->builder, places[lane], distance, INTO_NEAREST_CACHE);
+    /* The next rows come after all the packets of these. */
+    if (header == NO_NODE && is_stacked(widener, access, &address))
+        for (unsigned lane = 0; lane < widener->width; lane++)
+            prefetch_line(widener->builder, places[lane], CACHE_LINE, INTO_SECOND_CACHE);
 }

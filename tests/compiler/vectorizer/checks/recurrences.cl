@@ -14,6 +14,17 @@ kernel void sweep(global float *x, int width)
         x[row * width + column] /= x[row * width + column + 1];
 }
 
+// The hardware does not follow three arrays for each of sixteen lanes.
+// CHECK-LABEL: define {{.*}} @three_arrays(
+// CHECK-COUNT-48: call void @llvm.prefetch
+kernel void three_arrays(global const float *a, global const float *b, global float *out, int width)
+{
+    int row = get_global_id(0);
+    float last = 0;
+    for (int column = 0; column < width; column++)
+        out[row * width + column] = last = a[row * width + column] * last + b[row * width + column];
+}
+
 // No step needs the one before, so a work-item's own steps fill the vectors, also backwards.
 // CHECK-LABEL: define {{.*}} @shift(
 // CHECK-NOT: gather

@@ -1,4 +1,4 @@
-foreach(program walks local_arrays)
+foreach(program walks local_arrays transposes)
     cleat_test_program(${program} SOURCES ${program}.c twin.c LIBRARIES test_support cleat_os)
     foreach(isa sse4.2 avx2)
         cleat_test(${program}-${isa} COMMAND prepare_${program} ENVIRONMENT CLEAT_CPU_ISA=${isa})

@@ -35,8 +35,9 @@ TWIN_FUNCTION(eliminate,
                 out[row * SIDE + column] -= out[row * SIDE + k] * out[k * SIDE + column];)
 TWIN_FUNCTION(sum_into_next_row,
     b[id.x] = 0;
-    for (int j = -m; id.x % SIDE > 0 && id.x % SIDE < SIDE - 1 && j < n + m; j++)
-        b[id.x] = b[id.x] * 3 + element(a, id, id.x % SIDE * SIDE + j);)
+    for (int k = 0; id.x % SIDE > 0 && id.x % SIDE < SIDE - 1 && k < m; k++)
+        for (int j = -m; j < n + m; j++)
+            b[id.x] = b[id.x] * 3 + element(a, id, id.x % SIDE * SIDE + j);)
 TWIN_FUNCTION(sum_row,
     b[id.x] = 0;
     for (int j = 0; j < SQUARE; j++)
@@ -44,7 +45,8 @@ TWIN_FUNCTION(sum_row,
 TWIN_FUNCTION(sum_diagonal,
     b[id.x] = 0;
     for (int k = id.x % SIDE; k < SIDE; k++)
-        b[id.x] = b[id.x] * 3 + element(a, id, (k - id.x % SIDE) * SIDE + id.x % SIDE);)
+        for (int j = k; j < SIDE; j++)
+            b[id.x] = b[id.x] * 3 + element(a, id, (j - id.x % SIDE) * SIDE + id.x % SIDE);)
 TWIN_FUNCTION(follow_links,
     b[id.x] = 0;
     for (int j = 0; j < SQUARE; j++)
@@ -82,8 +84,8 @@ static void rows_are_updated_in_variables_and_arguments(void **state)
 static void an_index_may_run_into_other_rows(void **state)
 {
     (void)state;
-    expect_right(TILE "if (t > 0 && t < 23)"
-                      "    for (int j = -m; j < n + m; j++) sum = sum * 3 + tile[t][j];"
+    expect_right(TILE "for (int k = 0; t > 0 && t < 23 && k < m; k++)"
+                      "    for (int j = -m; j < n + m; j += m - 6) sum = sum * 3 + tile[t][j];"
                       "b[id.x] = sum;",
                  sum_into_next_row);
 }
@@ -99,7 +101,7 @@ static void a_wavefront_goes_along_diagonals(void **state)
 {
     (void)state;
     expect_right(TILE "for (int k = 0; k < n; k++) {"
-                      "    if (t <= k) sum = sum * 3 + tile[k - t][t];"
+                      "    for (int j = k; t <= k && j < n; j++) sum = sum * 3 + tile[j - t][t];"
                       "    barrier(CLK_LOCAL_MEM_FENCE);"
                       "}"
                       "b[id.x] = sum;",

@@ -20,9 +20,9 @@ kernel void row(global const int *lengths, global int *out, int n)
 // COLUMN-NOT: call {{.*}}gather
 // COLUMN-COUNT-8: load {{float|i32}}, ptr addrspace(3)
 // COLUMN-NOT: call {{.*}}gather
-kernel void column(global float *out, local float *tile)
+kernel void column(global float *out, local float *tile, int first)
 {
-    out[get_global_id(0)] = tile[get_local_id(0) * 17];
+    out[get_global_id(0)] = tile[first + get_local_id(0) * 17];
 }
 
 // With every lane on, local atomics need no loop over the lanes.
