@@ -3,6 +3,7 @@
  *
  *     do old = *p; while (atomic_cmpxchg(p, old, f(old)) != old);    each round, someone succeeds
  *     while ((job = atomic_inc(next)) < count) ...                   the counter runs out
+ *     while (atomic_cmpxchg(&table[slot], FREE, key) != FREE) ...    others only take free slots
  */
 #include "compiler/passes/cooperation/waiting.h"
 #include "compiler/bridge/rewrite.h"
@@ -19,6 +20,7 @@ typedef struct Cycle {
     int latch;
     IrValues instructions;
     bool has_fence; /* which makes a plain load read memory again */
+    bool synchronizes;
 } Cycle;
 
 /* The address space does not tell: on a GPU, generic pointers have the number of private ones. */
@@ -137,15 +139,21 @@ static bool is_fresh(const Cycle *cycle, LLVMValueRef value, LLVMValueRef exchan
     return true;
 }
 
-static bool leaves_once_exchanged(const Cycle *cycle, LLVMValueRef branch)
+/* The cmpxchg whose success takes this exit, or NULL. */
+static LLVMValueRef exchange_for(const Cycle *cycle, LLVMValueRef branch)
 {
     bool leaves_if_true = !holds_block(cycle, LLVMGetSuccessor(branch, 0));
     FOR_EACH (exchange, &cycle->instructions)
         if (ir_opcode(*exchange) == LLVMAtomicCmpXchg &&
-            success_implies(LLVMGetCondition(branch), leaves_if_true, *exchange) &&
-            is_fresh(cycle, LLVMGetOperand(*exchange, 1), *exchange, 0))
-            return true;
-    return false;
+            success_implies(LLVMGetCondition(branch), leaves_if_true, *exchange))
+            return *exchange;
+    return NULL;
+}
+
+static bool leaves_once_exchanged(const Cycle *cycle, LLVMValueRef branch)
+{
+    LLVMValueRef exchange = exchange_for(cycle, branch);
+    return exchange != NULL && is_fresh(cycle, LLVMGetOperand(exchange, 1), exchange, 0);
 }
 
 typedef enum Trend { FALLS = -1, NO_TREND, RISES } Trend;
@@ -245,6 +253,64 @@ static bool polls(const Cycle *cycle, LLVMValueRef instruction)
            (synchronizes(instruction) || (cycle->has_fence && may_be_shared(address)));
 }
 
+static bool implies_leaving(const Cycle *cycle, LLVMValueRef test, bool leaves_if_true,
+                            LLVMValueRef exchange, int depth)
+{
+    if (success_implies(test, leaves_if_true, exchange))
+        return true;
+    if (depth == DEEPEST || !holds(cycle, test))
+        return false;
+    if (ir_opcode(test) == LLVMSelect) /* `a || b`, or `a && b` */
+        return LLVMGetOperand(test, leaves_if_true ? 1 : 2) ==
+                   ir_integer(LLVMTypeOf(test), leaves_if_true) &&
+               (implies_leaving(cycle, LLVMGetOperand(test, 0), leaves_if_true, exchange,
+                                depth + 1) ||
+                implies_leaving(cycle, LLVMGetOperand(test, leaves_if_true ? 2 : 1), leaves_if_true,
+                                exchange, depth + 1));
+    return ir_opcode(test) == (leaves_if_true ? LLVMOr : LLVMAnd) &&
+           (implies_leaving(cycle, LLVMGetOperand(test, 0), leaves_if_true, exchange, depth + 1) ||
+            implies_leaving(cycle, LLVMGetOperand(test, 1), leaves_if_true, exchange, depth + 1));
+}
+
+static bool is_only_writer(LLVMValueRef exchange)
+{
+    LLVMValueRef object = underlying_object(address_of(exchange));
+    FOR_BLOCKS (block, ir_function_of(exchange)) {
+        FOR_INSTRUCTIONS (other, block) {
+            if (other == exchange || ir_opcode(other) == LLVMLoad || !has_side_effects(other) ||
+                is_hint(other))
+                continue;
+            if (address_of(other) == NULL ||
+                (may_be_shared(address_of(other)) &&
+                 may_share_object(object, underlying_object(address_of(other)))))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* True of the search for a free slot in a hash table. Others only take slots at which this
+ * work-item's search would have ended, so what they do never helps it. */
+static bool only_claims(const Cycle *cycle)
+{
+    LLVMValueRef claim = NULL;
+    FOR_EACH (instruction, &cycle->instructions) {
+        if (!polls(cycle, *instruction))
+            continue;
+        if (claim != NULL || ir_opcode(*instruction) != LLVMAtomicCmpXchg)
+            return false;
+        claim = *instruction;
+    }
+    if (claim == NULL || !LLVMIsConstant(LLVMGetOperand(claim, 1)) ||
+        !holds(cycle, address_of(claim)))
+        return false;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(claim));
+    return is_exit(cycle, branch) &&
+           implies_leaving(cycle, LLVMGetCondition(branch),
+                           !holds_block(cycle, LLVMGetSuccessor(branch, 0)), claim, 0) &&
+           is_only_writer(claim);
+}
+
 typedef struct BackwardSlice {
     IrValues pending;
     Map seen;
@@ -315,22 +381,40 @@ static bool end_depends_on_others(const Cycle *cycle)
     return depends;
 }
 
-static bool may_wait(const Graph *graph, int header)
+/* The caller frees the instructions. */
+static Cycle cycle_at(const Graph *graph, int header)
 {
     Cycle cycle = {.graph = graph, .header = header, .latch = graph_latch_of(graph, header)};
-    bool synchronized = false;
     for (int node = header; node < graph->nodes[header].end; node++) {
         if (graph->nodes[node].block == NULL)
             continue;
         FOR_INSTRUCTIONS (instruction, graph->nodes[node].block) {
             array_push(&cycle.instructions, instruction);
-            synchronized |= synchronizes(instruction);
+            cycle.synchronizes |= synchronizes(instruction);
             cycle.has_fence |= ir_opcode(instruction) == LLVMFence;
         }
     }
-    bool waits = synchronized && end_depends_on_others(&cycle) && !needs_no_help(&cycle);
+    return cycle;
+}
+
+static bool may_wait(const Graph *graph, int header)
+{
+    Cycle cycle = cycle_at(graph, header);
+    bool waits = cycle.synchronizes && end_depends_on_others(&cycle) && !needs_no_help(&cycle) &&
+                 !only_claims(&cycle);
     array_free(&cycle.instructions);
     return waits;
+}
+
+LLVMValueRef exchange_that_ends(const Graph *graph, int header)
+{
+    Cycle cycle = cycle_at(graph, header);
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(graph->nodes[cycle.latch].block);
+    LLVMValueRef exchange = is_exit(&cycle, branch) && leaves_once_exchanged(&cycle, branch)
+                                ? exchange_for(&cycle, branch)
+                                : NULL;
+    array_free(&cycle.instructions);
+    return exchange;
 }
 
 NodeSet find_waiting_loops(const Graph *graph)

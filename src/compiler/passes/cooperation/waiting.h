@@ -16,6 +16,9 @@ bool any_synchronizes(LLVMValueRef function);
 /* The headers of the loops that may go on until another work-item has done something. */
 NodeSet find_waiting_loops(const Graph *graph);
 
+/* The cmpxchg whose success ends the loop, if it expects what its address last held; or NULL. */
+LLVMValueRef exchange_that_ends(const Graph *graph, int header);
+
 /* True if the loop is one of them, or has one inside. */
 bool holds_waiting_loop(const Graph *graph, int header, const NodeSet *waiting);
 

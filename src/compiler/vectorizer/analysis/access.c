@@ -72,12 +72,17 @@ const Combination *combination_of(LLVMValueRef atomic)
     return NULL;
 }
 
-bool atomic_combines(const Shapes *shapes, LLVMValueRef atomic)
+bool atomic_could_combine(LLVMValueRef atomic)
 {
-    if (ir_opcode(atomic) != LLVMAtomicRMW || combination_of(atomic) == NULL ||
-        shape_of(shapes, address_of(atomic)).kind != SHAPE_UNIFORM)
+    if (ir_opcode(atomic) != LLVMAtomicRMW || combination_of(atomic) == NULL)
         return false;
     LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(atomic);
     return LLVMGetFirstUse(atomic) == NULL || operation == LLVMAtomicRMWBinOpAdd ||
            operation == LLVMAtomicRMWBinOpSub;
+}
+
+bool atomic_combines(const Shapes *shapes, LLVMValueRef atomic)
+{
+    return atomic_could_combine(atomic) &&
+           shape_of(shapes, address_of(atomic)).kind == SHAPE_UNIFORM;
 }

@@ -44,6 +44,9 @@ typedef struct Combination {
 /* NULL if the operation of an atomicrmw has none. */
 const Combination *combination_of(LLVMValueRef atomic);
 
+/* True if those of several lanes could become one, were their addresses the same. */
+bool atomic_could_combine(LLVMValueRef atomic);
+
 /* True if the atomic operations of a packet become a single one. */
 bool atomic_combines(const Shapes *shapes, LLVMValueRef atomic);
 

@@ -5,6 +5,7 @@
 #include "compiler/ir/build.h"
 #include "compiler/ir/simplify.h"
 #include "compiler/passes/cooperation/lockstep.h"
+#include "compiler/passes/cooperation/retries.h"
 #include "compiler/passes/cooperation/waiting.h"
 #include "compiler/vectorizer/barriers/barriers.h"
 
@@ -44,6 +45,7 @@ static Cooperation add_cooperation(LLVMValueRef kernel, bool is_tiny, bool can_v
     if (!is_tiny && !any_synchronizes(kernel))
         return cooperation;
     ir_simplify(kernel, LLVMGetSubprogram(kernel) != NULL ? IR_FORM_ONLY : IR_TIDY, machine);
+    exchange_in_retry_loops(kernel);
     Graph graph = graph_build(kernel);
     NodeSet waiting = find_waiting_loops(&graph);
     cooperation.waits = waiting.count > 0;

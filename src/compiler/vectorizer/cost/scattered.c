@@ -2,6 +2,7 @@
 #include "compiler/vectorizer/cost/scattered.h"
 
 #include "compiler/vectorizer/analysis/table.h"
+#include "compiler/vectorizer/plan/deferred.h"
 
 static double gather_cost(const Shapes *shapes, LLVMValueRef access, const VectorUnit *unit)
 {
@@ -29,6 +30,8 @@ Cost atomic_cost(const Shapes *shapes, LLVMValueRef atomic, const VectorUnit *un
 {
     bool locked = space_of(address_of(atomic)) != IR_LOCAL;
     double scalar = locked ? unit->costs.call : unit->costs.local_atomic;
+    if (deferral_of(atomic).kind != DEFER_NOTHING)
+        scalar = 3 * unit->costs.local_atomic;
     if (atomic_combines(shapes, atomic))
         return (Cost){scalar, scalar + unit->costs.combining};
     return (Cost){scalar, (scalar + unit->costs.each_lane) * shapes->packing.width};

@@ -5,6 +5,11 @@
 #include "compiler/vectorizer/analysis/table.h"
 #include "compiler/vectorizer/widen/widener.h"
 
+/* ---- atomic.c ---- */
+
+/* An atomicrmw beyond local memory, whose address is not uniform or that cannot be combined. */
+void widen_varying_atomic(Widener *widener, LLVMValueRef atomic);
+
 /* ---- table.c ---- */
 
 /* Loads into `parts`, with widen_scattered where the table cannot be used at run time. */

@@ -1,0 +1,11 @@
+/* Gives deferred atomic operations their meaning: see vectorizer/plan/deferred.h. */
+#ifndef CLEAT_COMPILER_TARGETS_CPU_ATOMICS_DEFERRED_H
+#define CLEAT_COMPILER_TARGETS_CPU_ATOMICS_DEFERRED_H
+
+#include "compiler/ir/build.h"
+
+/* Call it after inlining, with every function. What a function defers, it keeps on its stack and
+ * finishes before it returns. */
+void lower_deferred_atomics(LLVMValueRef function);
+
+#endif

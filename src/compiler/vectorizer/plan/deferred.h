@@ -1,0 +1,45 @@
+/* How the passes of atomics/ mark the operations that a thread may keep to itself for a while. The
+ * marks pass through widening, and the CPU target gives them their meaning after optimizing. */
+#ifndef CLEAT_COMPILER_VECTORIZER_PLAN_DEFERRED_H
+#define CLEAT_COMPILER_VECTORIZER_PLAN_DEFERRED_H
+
+#include "compiler/ir/query.h"
+
+/* Each kind has this many separate marks. */
+enum { MOST_DEFERRALS = 8 };
+
+typedef enum DeferralKind {
+    DEFER_NOTHING,
+    DEFER_UPDATES, /* sums whose results are not used; all of one mark have one type */
+    DEFER_COUNTER, /* the same, and they have one address */
+    DEFER_APPENDS, /* additions of a constant, whose results only index PRIMITIVE_STAGING */
+} DeferralKind;
+
+typedef struct Deferral {
+    DeferralKind kind;
+    unsigned number;
+} Deferral;
+
+/* For an atomicrmw. The mark is its synchronization scope. */
+void mark_deferred(LLVMValueRef atomic, Deferral deferral);
+
+/* Of any value. */
+Deferral deferral_of(LLVMValueRef value);
+
+/* ptr(the operands below): memory that stands in for an array to which records are appended. All
+ * but `array` and `limit` are constants, and those two are the same throughout the launch. */
+#define PRIMITIVE_STAGING "__cleat_staging"
+
+typedef enum StagingOperand {
+    STAGING_ARRAY,
+    STAGING_LIMIT,     /* i32: records are dropped unless their index compares with this */
+    STAGING_PREDICATE, /* by LLVMIntSLT or LLVMIntULT; 0 if none is dropped */
+    STAGING_DEFERRAL,  /* its number */
+    STAGING_NUMBER,    /* of the array, among that counter's */
+    STAGING_BYTES,     /* for each step of the counter */
+    STAGING_OPERANDS,
+} StagingOperand;
+
+enum { MOST_STAGED_ARRAYS = 4, MOST_STAGED_BYTES = 64, MOST_APPEND_STEP = 4 };
+
+#endif
