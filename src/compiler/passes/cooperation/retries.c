@@ -15,7 +15,8 @@ static bool find_accesses(LLVMBasicBlockRef block, LLVMValueRef *accesses)
 {
     unsigned count = 0;
     FOR_INSTRUCTIONS (instruction, block) {
-        if (is_pure(instruction) || LLVMIsATerminatorInst(instruction) != NULL)
+        if (!has_side_effects(instruction) && ir_opcode(instruction) != LLVMLoad &&
+            ir_opcode(instruction) != LLVMPHI)
             continue;
         if (count == ACCESSES ||
             ir_opcode(instruction) != (count == STORE ? LLVMStore : LLVMLoad) ||

@@ -227,14 +227,13 @@ static void bounds_and_bits_are_the_extremes(void **state)
 static void each_place_is_claimed_once(void **state)
 {
     static const char *const claims[] = {
-        "b[x] = atomic_xchg(&a[d % n], 1) == 0;",
-        "b[x] = atomic_max(&a[d % n], 9) == 0;",
+        "b[x] = atomic_xchg(&a[d % n], 1) == 0;", "b[x] = atomic_max(&a[d % n], 9) == 0;",
         "b[x] = atomic_cmpxchg(&a[d % n], 0, x + 1) == 0;",
         "b[x] = (atomic_or(&a[d % n / 32], 1 << d % n % 32) >> d % n % 32 & 1) == 0;",
-        "uint key = d % n + 1, old;"
-        "for (uint slot = key / 4 * 5; (old = atomic_cmpxchg(&a[slot], 0, key)) && old != key;)"
-        "    slot++;"
-        "b[x] = old == 0;"};
+        ("uint key = d % n + 1, old;"
+         "for (uint slot = key / 4 * 5; (old = atomic_cmpxchg(&a[slot], 0, key)) && old != key;)"
+         "    slot++;"
+         "b[x] = old == 0;")};
     for (size_t claim = 0; claim < COUNT_OF(claims); claim++) {
         clear(state);
         run(claims[claim], 20000);

@@ -1,5 +1,5 @@
 // RUN(LOCAL): --emit ir --isa avx512 --width 16 --kernel count_locally
-// RUN(COMBINED): --emit ir --isa avx512 --kernel total
+// RUN(COMBINED): --emit ir --isa avx512 --kernel total --passes none
 // RUN(LOCK): --emit asm --isa avx512 --kernel locked --report -o /dev/null
 
 // One thread runs a group, so local atomics need no lock. Their offsets come from the stack.

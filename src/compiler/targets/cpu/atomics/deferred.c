@@ -4,7 +4,7 @@
 #include "compiler/bridge/rewrite.h"
 #include "compiler/targets/cpu/atomics/pending.h"
 
-void lower_deferred_atomics(LLVMValueRef function)
+static void lower_in(LLVMValueRef function)
 {
     IrValues marked[DEFER_APPENDS + 1][MOST_DEFERRALS] = {0};
     IrValues returns = {0};
@@ -17,7 +17,6 @@ void lower_deferred_atomics(LLVMValueRef function)
                 array_push(&returns, instruction);
         }
     }
-    bool changed = false;
     for (unsigned kind = DEFER_UPDATES; kind <= DEFER_APPENDS; kind++) {
         for (unsigned number = 0; number < MOST_DEFERRALS; number++) {
             IrValues *atomics = &marked[kind][number];
@@ -25,11 +24,40 @@ void lower_deferred_atomics(LLVMValueRef function)
                 batch_appends(atomics, number, &returns);
             else if (atomics->count > 0)
                 collect_updates(atomics, kind == DEFER_COUNTER, &returns);
-            changed |= atomics->count > 0;
             array_free(atomics);
         }
     }
     array_free(&returns);
-    if (changed)
-        rebuild_ssa(function);
+    rebuild_ssa(function);
+}
+
+static bool defers(LLVMValueRef function)
+{
+    FOR_BLOCKS (block, function)
+        FOR_INSTRUCTIONS (instruction, block)
+            if (deferral_of(instruction).kind != DEFER_NOTHING)
+                return true;
+    return false;
+}
+
+/* A region that finished its own operations would overtake those that its caller still holds. */
+static void inline_into_deferring_callers(LLVMValueRef function)
+{
+    IrValues calls = ir_calls_of(function);
+    FOR_EACH (call, &calls)
+        if (defers(ir_function_of(*call)))
+            inline_call(*call);
+    if (calls.count > 0 && LLVMGetFirstUse(function) == NULL)
+        LLVMDeleteFunction(function);
+    array_free(&calls);
+}
+
+void lower_deferred_atomics(LLVMModuleRef module)
+{
+    FOR_FUNCTIONS (function, module)
+        if (defers(function))
+            inline_into_deferring_callers(function);
+    FOR_FUNCTIONS (function, module)
+        if (defers(function))
+            lower_in(function);
 }

@@ -4,8 +4,8 @@
 
 #include "compiler/ir/build.h"
 
-/* Call it after inlining, with every function. What a function defers, it keeps on its stack and
+/* Call it last. What a function defers, it keeps on its stack and
  * finishes before it returns. */
-void lower_deferred_atomics(LLVMValueRef function);
+void lower_deferred_atomics(LLVMModuleRef module);
 
 #endif
