@@ -49,14 +49,16 @@ typedef void CpuEntry(const CpuLaunch *launch, const void *arguments, void *aren
 typedef struct CpuCode {
     uint64_t flat;    /* nonzero: any tile size gives the same results */
     uint64_t width;   /* work-items per packet */
-    uint64_t step[2]; /* flat code is fastest on tiles whose sides, in cpu_axis order, are multiples
-                         of these */
+    uint64_t step[2]; /* flat code is fastest on tiles whose sides, along the packets and from row
+                         to row, are multiples of these */
     uint64_t transposes;   /* nonzero: and on square ones, as it crosses the rows of an array */
+    uint64_t sweeps;       /* nonzero: or on long ones, as its loops run breadth-first */
     uint64_t work;         /* a rough cost of one work-item, in instructions */
     uint64_t local_bytes;  /* of the kernel's own local variables */
     uint64_t fixed_bytes;  /* private memory that does not grow with the group */
     uint64_t packet_bytes; /* private memory and barrier state of each packet */
     uint64_t packet_axis;  /* the dimension along which packets lie */
+    uint64_t row_axis;     /* and the one along which their rows follow each other */
     uint64_t debuggable;   /* nonzero: built with -g */
     uint64_t fibers;       /* nonzero: it asks for SERVICE_RUN_FIBERS */
     uint64_t stack_bytes;  /* the most that its own frames take */

@@ -42,18 +42,17 @@ typedef struct Slicer {
 static bool suits_tiles(const CpuKernel *code, const CpuRun *run)
 {
     const CpuCode *facts = code->facts;
-    const CpuCode *planned = run->code->facts;
-    if (!facts->flat || !planned->flat)
-        return !facts->flat && !planned->flat;
-    bool suits = facts->packet_axis == planned->packet_axis &&
-                 facts->transposes == planned->transposes &&
-                 (facts->packet_bytes == 0) == (planned->packet_bytes == 0);
-    for (unsigned order = 0; order < 2; order++) {
-        unsigned axis = cpu_axis(facts->packet_axis, order);
+    CpuLaunch own;
+    tiling_plan(&run->command->range, facts, run->threads, &own);
+    bool suits = true;
+    for (uint64_t axis = 0; axis < 3; axis++) {
         uint64_t side = run->launch.tile_size[axis];
-        uint64_t step = facts->step[order] != 0 ? facts->step[order] : 1;
-        suits = suits && (side % step == 0 || side >= STEPS_THAT_HIDE_A_REMAINDER * step ||
-                          side == run->launch.global_size[axis]);
+        uint64_t wanted = own.tile_size[axis];
+        uint64_t step = axis == facts->row_axis ? facts->step[1] : 1;
+        step = axis == facts->packet_axis ? facts->step[0] : step;
+        suits = suits && (side == wanted ||
+                          (facts->flat && side <= 2 * wanted && wanted <= 2 * side &&
+                           (side >= STEPS_THAT_HIDE_A_REMAINDER * step || side % step == 0)));
     }
     return suits;
 }
