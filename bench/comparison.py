@@ -103,15 +103,18 @@ def summarise(implementations: list[Implementation], names: list[str], field: st
 
 
 def print_table(title: str, labels: list[str], summary: Record) -> None:
+    notes = summary.get("notes", {})
     rows = [[title, *labels, *(f"vs {label}" for label in summary["speedups"])]]
     for name, row in summary["figures"].items():
         figures = ["FAILED" if figure is None else f"{figure:.3f}" for figure in row.values()]
         ratios = [f"{s[name]:.2f}x" if name in s else "-" for s in summary["speedups"].values()]
         label = f"{name}, {summary['units'][name]}" if name in summary["units"] else name
-        rows.append([label, *figures, *ratios])
+        rows.append([label + " *" * (name in notes), *figures, *ratios])
     widths = [max(map(len, column)) for column in zip(*rows)]
     for name, *cells in rows:
         print(name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ")
+    for name, note in notes.items():
+        print(f"* {name}: {note}")
 
 
 def describe_means(summary: Record) -> str:
@@ -159,11 +162,14 @@ def report(
     names: list[str],
     titles: dict[str, str],
     command: list[str],
+    notes: dict[str, str] | None = None,
 ) -> int:
-    """Prints a table for each field in `titles`, saves the JSON, and returns the exit status."""
+    """Prints a table for each field in `titles`, saves the JSON, and returns the exit status.
+    Rows that have `notes` are marked."""
     labels = [implementation.label for implementation in implementations]
     summaries = {field: summarise(implementations, names, field) for field in titles}
     for field, summary in summaries.items():
+        summary["notes"] = notes or {}
         print_table(titles[field], labels, summary)
         print()
     for implementation in implementations:

@@ -1,4 +1,5 @@
-"""compare, limits and chart, on a stand-in yardstick whose figures come from the ICD files."""
+"""The comparing scripts, on a stand-in yardstick and clients whose figures come from the ICD
+files."""
 import json
 import subprocess
 import tempfile
@@ -21,6 +22,12 @@ def record(name, ms):
     return json.dumps({"name": name, "ok": ms is not None, "error": "wrong", "cold_ms": 9,
                        "median_ms": ms, "passes": 1, "read_bytes": 4e6, "written_bytes": 2e6,
                        "flops": 5e7 * (name == "sum")}) + "\n"
+
+
+def rate(name, value, kernel="usual", macros=()):
+    client, figure = name.split(".")
+    code = json.dumps({"kernels": [kernel], "macros": macros})
+    return f"{client}.ok   {figure} (1.0 s): {value} GFLOP/s {code}\n"
 
 
 class Scripts(unittest.TestCase):
@@ -71,6 +78,46 @@ class Scripts(unittest.TestCase):
         self.assertGreater(gain[1], 100)
         self.assertEqual(loss, (gain[0] - gain[1], gain[1]))
         self.assertEqual(mean, (gain[0], 0))
+
+    def applications(self, **figures):
+        for client in "clblast", "clpeak":
+            path = self.folder / client
+            path.write_text(f'#!/bin/sh\nsed -n "s/^{client}.//p" "$OCL_ICD_VENDORS/only.icd"\n')
+            path.chmod(0o755)
+        for label, lines in figures.items():
+            (self.folder / label).write_text("".join(lines))
+        return self.script("applications", "--clients", self.folder, "--only", "clblast", "--only",
+                           "clpeak", *(f"{label}={label}" for label in figures))
+
+    def test_clpeak_and_openblas_are_no_part_of_the_mean(self):
+        sgemm, native, peak = "clblast.sgemm_1024", "clblast.openblas_sgemm_1024", "clpeak.sp"
+        done = self.applications(new=[rate(sgemm, 60), rate(native, 100), rate(peak, 90)],
+                                 a=[rate(sgemm, 30), rate(native, 120), rate(peak, 10)])
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("clpeak geomean new: 9.000x vs a", done.stdout)
+        self.assertIn("50% of OpenBLAS's 120.0", done.stdout)
+        self.assertEqual(done.stdout.splitlines()[-1],
+                         f"geomean new: 2.000x vs a, 2.000x vs best; worst {sgemm} 2.000x")
+
+    def test_a_failure_of_clpeak_fails_the_run(self):
+        done = self.applications(new=["clpeak.FAIL sp: no row\n"], a=[rate("clpeak.sp", 1)])
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("new failed clpeak.sp: no row", done.stdout)
+
+    def test_rows_are_marked_where_the_best_peer_ran_other_code(self):
+        names = ["clblast.kernel", "clblast.macro", "clblast.vendor", "clblast.slower"]
+        done = self.applications(
+            new=[rate(name, 4, macros=["ROWS=1", "VENDOR_ID=1"]) for name in names],
+            a=[rate(names[0], 8, kernel="other"), rate(names[1], 8, macros=["ROWS=4"]),
+               rate(names[2], 2, macros=["ROWS=1", "VENDOR_ID=2", "A=1"]),
+               rate(names[3], 1, kernel="other")],
+            b=[rate(name, 2) for name in names[3:]])
+        lines = done.stdout.splitlines()
+        self.assertEqual([line for line in lines if line.startswith("*")],
+                         ["* clblast.kernel: a was given other",
+                          "* clblast.macro: a was given ROWS=4"])
+        self.assertEqual([line.split(",")[0] for line in lines if "/s *" in line], names[:2])
+        self.assertIn("2.000x vs best", lines[-1])
 
 
 if __name__ == "__main__":

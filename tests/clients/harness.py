@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import json
 import os
+import re
 import shutil
 import signal
 import statistics
@@ -55,15 +56,23 @@ def run(*argv, status=0):
     raise Failed(f"{os.path.basename(argv[0])} ended with {how}: {text.strip()[-600:]}")
 
 
+def _log_size():
+    return os.path.getsize(os.environ["CLIENT_LAUNCH_LOG"])
+
+
+def _logged_since(position):
+    with open(os.environ["CLIENT_LAUNCH_LOG"], errors="replace") as log:
+        log.seek(position)
+        return [tuple(line.rstrip("\n").partition(" ")[::2]) for line in log]
+
+
 @contextlib.contextmanager
 def on_device(launches=True):
     """Fails unless the block launched a kernel and no build or launch was refused.
     Yields a list that, after the block, holds the (event, detail) pairs of the launch log."""
-    seen = []
-    with open(os.environ["CLIENT_LAUNCH_LOG"], errors="replace") as log:
-        log.seek(0, os.SEEK_END)
-        yield seen
-        seen += [tuple(line.rstrip("\n").partition(" ")[::2]) for line in log]
+    seen, logged = [], _log_size()
+    yield seen
+    seen += _logged_since(logged)
     refused = [" ".join(pair)[:200] for pair in seen if pair[0].startswith("failed-")]
     require(not refused, f"the implementation refused: {refused[:3]}")
     require(
@@ -151,23 +160,34 @@ def _enter(home):
         os.environ["CLIENT_FOUND"] = found.read()
 
 
+def _code_since(position):
+    """What the client gave to the implementation: the kernels that it launched, and the numbers
+    that its build options define."""
+    seen = _logged_since(position)
+    options = " ".join(details(seen, "build") + details(seen, "compile"))
+    return {"kernels": sorted(set(details(seen, "launch"))),
+            "macros": sorted(set(re.findall(r"-D ?(\w+=\d+)\b", options)))}
+
+
 def _attempt(name, case):
-    start = time.monotonic()
+    start, logged = time.monotonic(), _log_size()
     try:
         outcome = case()
     except Exception as error:
         kind = "" if isinstance(error, Failed) else f"{type(error).__name__}: "
         return f"FAIL {name}: {kind}{' '.join(str(error).split())[:700]}"
-    figure = f": {outcome.value:.6g} {outcome.unit}" if isinstance(outcome, Figure) else ""
-    return f"ok   {name} ({time.monotonic() - start:.1f} s){figure}"
+    line = f"ok   {name} ({time.monotonic() - start:.1f} s)"
+    if isinstance(outcome, Figure):
+        line += f": {outcome.value:.6g} {outcome.unit} {json.dumps(_code_since(logged))}"
+    return line
 
 
-def _in_worker(names):
+def _in_worker(mode, names):
     """Runs cases in a child process, so that a crash costs one case and not the tally."""
     while names:
         open("results", "w").close()
         try:
-            run(sys.executable, SCRIPT, "--worker", *names)
+            run(sys.executable, SCRIPT, *mode, "--worker", *names)
             death = None
         except Failed as error:
             death = " ".join(str(error).split())
@@ -184,9 +204,9 @@ def main(*groups, workers=False, figures=None):
     """Each group maps case names to functions. With workers=True each group gets a process of its
     own. Arguments, if any, name the cases to run. After --measure, the cases are the `figures`,
     each of which returns a Figure."""
-    args = sys.argv[1:]
+    args, mode = sys.argv[1:], []
     if args[:1] == ["--measure"]:
-        args, groups, workers = args[1:], [figures or {}], False
+        mode, args, groups = args[:1], args[1:], [figures or {}]
     cases = {name: case for group in groups for name, case in group.items()}
     if args[:1] == ["--find-device"]:
         with open("device.json", "w") as found:
@@ -209,7 +229,7 @@ def main(*groups, workers=False, figures=None):
         for group in groups:
             names = [name for name in group if not args or name in args]
             here = (_attempt(name, cases[name]) for name in names)
-            for line in _in_worker(names) if workers else here:
+            for line in _in_worker(mode, names) if workers else here:
                 print(line, flush=True)
                 passed += line.startswith("ok")
                 failed += not line.startswith("ok")
