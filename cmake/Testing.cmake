@@ -76,6 +76,7 @@ function(cleat_test name)
         XDG_CACHE_HOME=${cache}
         BUILD_DIR=${PROJECT_BINARY_DIR}
         CUDA_VISIBLE_DEVICES=
+        CLEAT_TIERS=0 # else a test might see only quick code
         PYTHONDONTWRITEBYTECODE=1)
     cleat_add_test(${folder}.${name})
     if(CLEAT_TEST_GPU AND name MATCHES "^(${any_device})$")

@@ -9,6 +9,7 @@
 #include "compiler/vectorizer/cost/cost.h"
 #include "compiler/vectorizer/cost/report.h"
 #include "compiler/vectorizer/widen/guards.h"
+#include "compiler/vectorizer/widen/rows.h"
 #include "compiler/vectorizer/widen/widen.h"
 
 static LLVMValueRef widen(Planner *planner, const Region *region, LLVMValueRef function,
@@ -66,12 +67,17 @@ static void widen_full_packets(Planner *planner, Region *region)
     if (may_decline)
         ir_simplify(unguarded, IR_FORM_ONLY, planner->request->machine);
     bool has_lanes = plan->layout.width > 1;
-    if (has_lanes || keeps_own_vectors(planner, unguarded))
+    unsigned rows = stack_rows(planner, unguarded);
+    if (rows == 1 && (has_lanes || keeps_own_vectors(planner, unguarded)))
         choose_interleave(planner, region, unguarded);
-    if (region->interleave > 1 ||
+    if (rows > 1 || region->interleave > 1 ||
         (has_lanes && pays_to_drop_masks(planner, unguarded, may_decline))) {
         region->may_decline = may_decline;
         region->full = widen(planner, region, unguarded, false);
+    }
+    if (rows > 1) { /* to the loops around it, they are interleaved packets */
+        region->interleave = rows;
+        region->interleave_axis = PACKETS_ACROSS_LANES;
     }
     LLVMDeleteFunction(unguarded);
 }
