@@ -7,6 +7,7 @@
 #include "compiler/ir/simplify.h"
 #include "compiler/vectorizer/barriers/barriers.h"
 #include "compiler/vectorizer/cost/choices.h"
+#include "compiler/vectorizer/inner/inner.h"
 #include "compiler/vectorizer/prepare/local_layout.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 #include "compiler/vectorizer/prepare/records.h"
@@ -48,6 +49,7 @@ const VectorizerPass vectorizer_passes[] = {
 
     /* Otherwise, one work-item at a time. */
     {"single-items", run_items_singly, IF_SCALAR, NULL},
+    {"widen-loops", widen_inner_loops, IF_CHOSEN | IF_OPTIMIZING | IF_SCALAR, IR_TIDY},
     {"widen-components", widen_components, IF_SCALAR, IR_TIDY},
     {"optimize-scalar", optimize_for_scalars, IF_CHOSEN | IF_OPTIMIZING | IF_SCALAR, NULL},
     {"pack-statements", pack_statements, IF_CHOSEN | IF_OPTIMIZING | IF_SCALAR, IR_RECOMBINE},

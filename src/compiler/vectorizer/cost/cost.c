@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "compiler/passes/cooperation/lockstep.h"
 #include "compiler/sanitizer/check_calls.h"
 #include "compiler/vectorizer/analysis/fusion.h"
 #include "compiler/vectorizer/analysis/walk.h"
@@ -195,13 +194,11 @@ static Cost instruction_cost(const Shapes *shapes, LLVMValueRef instruction, con
                       scalar * registers_of(shapes, instruction, unit)};
     if (is_shared_call(instruction))
         return (Cost){2 * unit->costs.call, 3 * unit->costs.call};
-    if (is_call_to(instruction, PRIMITIVE_BARRIER) && sync_rank(instruction) != 0)
-        return (Cost){unit->costs.sync_point, 2 * unit->costs.sync_point};
+    if (is_call_to(instruction, PRIMITIVE_BARRIER))
+        return (Cost){unit->costs.barrier, 2 * unit->costs.barrier};
     if (address_of(instruction) != NULL)
         return atomic_cost(shapes, instruction, unit);
     scalar = opcode == LLVMCall ? unit->costs.call : unit->costs.local_atomic;
-    if (is_call_to(instruction, PRIMITIVE_BARRIER)) /* it is no call for each lane */
-        return (Cost){scalar, scalar * shapes->packing.width};
     return (Cost){scalar, (scalar + unit->costs.each_lane) * shapes->packing.width};
 }
 
@@ -298,4 +295,14 @@ Size measure_size(LLVMValueRef function, const VectorUnit *unit)
     }
     graph_free(&graph);
     return size;
+}
+
+bool has_loops(LLVMValueRef function)
+{
+    Graph graph = graph_build(function);
+    bool found = false;
+    for (int node = 0; node < graph.count; node++)
+        found |= graph.nodes[node].depth > 0;
+    graph_free(&graph);
+    return found;
 }

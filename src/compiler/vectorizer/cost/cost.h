@@ -26,6 +26,8 @@ typedef struct Size {
 
 Size measure_size(LLVMValueRef function, const VectorUnit *unit);
 
+bool has_loops(LLVMValueRef function);
+
 /* True of a block behind a branch that is marked as unlikely. */
 bool is_rare(const Graph *graph, int node);
 

@@ -89,16 +89,6 @@ static bool is_better_across(Interleaving across, Interleaving along)
            (across.join == 1 || across.shared_loads > along.shared_loads);
 }
 
-static bool has_loop(LLVMValueRef function)
-{
-    Graph graph = graph_build(function);
-    bool found = false;
-    for (int node = 0; node < graph.count; node++)
-        found |= graph.nodes[node].depth > 0;
-    graph_free(&graph);
-    return found;
-}
-
 void choose_interleave(Planner *planner, Region *region, LLVMValueRef function)
 {
     const Layout *layout = &planner->plan.layout;
@@ -110,7 +100,7 @@ void choose_interleave(Planner *planner, Region *region, LLVMValueRef function)
 
     /* How much of a wait a core fills by itself differs from one to the next. */
     Strategy *strategy = &planner->plan.strategy;
-    double doubt = has_loop(function) ? 0.6 : 0.3;
+    double doubt = has_loops(function) ? 0.6 : 0.3;
     unsigned more = best.packets * (layout->width == 1 && best.packets == 1 ? 4 : 2);
     if (best.packets < best.most && choose(strategy, CHOICE_MORE_PACKETS, false, doubt))
         best.packets = more < best.most ? more : best.most;

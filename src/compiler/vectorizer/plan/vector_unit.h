@@ -24,7 +24,7 @@ typedef struct VectorCosts {
     double data_branch;     /* which is often mispredicted */
     double masked_branch;   /* the same for a packet, under masks */
     double combining;       /* of a packet's atomic operations into one */
-    double sync_point;      /* for each work-item, or twice that for each packet */
+    double barrier;         /* for each work-item, or twice that for each packet */
     double masked_share;    /* of a masked loop's work that a work-item alone would do */
     double streaming_share; /* of a loop's cost that is left when its iterations fill vectors */
     double idle_factor;     /* for a region whose last packet, often its only one, is mostly idle */

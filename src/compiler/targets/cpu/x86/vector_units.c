@@ -19,13 +19,17 @@ static const VectorUnit common = {
             .data_branch = 2,
             .masked_branch = 4,
             .combining = 10,
-            .sync_point = 4,
+            .barrier = 4,
             .masked_share = 0.7,
             .streaming_share = 0.125,
             .idle_factor = 4,
         },
-    .latencies =
-        {.issue_width = 2, .arithmetic = 4, .lengthy = 12, .load = 7, .forwarding = 10, .window = 100},
+    .latencies = {.issue_width = 2,
+                  .arithmetic = 4,
+                  .lengthy = 12,
+                  .load = 7,
+                  .forwarding = 10,
+                  .window = 100},
     .thresholds =
         {
             .own_vector_share = 0.4,
