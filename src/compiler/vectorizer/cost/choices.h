@@ -15,11 +15,6 @@ PlannerPass estimate_scalar_cost;
 /* Goes back to the copy unless vectors cost less. */
 PlannerPass weigh_vectors;
 
-/* ---- whole.c ---- */
-
-/* May take the place of the item function and its copy with one whose vectors stay whole. */
-PlannerPass keep_vectors_whole;
-
 /* ---- axis.c ---- */
 
 /* Sets the layout's axes, and Plan.transposes. */

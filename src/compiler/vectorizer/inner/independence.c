@@ -13,7 +13,7 @@ static bool are_other_variables(LLVMValueRef first, LLVMValueRef second)
     return left != right && ir_opcode(left) == LLVMAlloca && ir_opcode(right) == LLVMAlloca;
 }
 
-static bool keep_to_one_record(const ParallelLoop *loop, LLVMValueRef store, LLVMValueRef other)
+static bool keep_to_one_record(const InnerLoop *loop, LLVMValueRef store, LLVMValueRef other)
 {
     Polynomial written = polynomial_of(address_of(store));
     Polynomial touched = polynomial_of(address_of(other));
@@ -31,7 +31,7 @@ static bool keep_to_one_record(const ParallelLoop *loop, LLVMValueRef store, LLV
     return span <= llabs(step) && llabs(step) < INT32_MAX / 64;
 }
 
-bool iterations_are_independent(const ParallelLoop *loop, bool small_buffers)
+bool iterations_are_independent(const InnerLoop *loop, bool small_buffers)
 {
     IrValues accesses = {0};
     for (int node = loop->header; node <= loop->latch; node++) {

@@ -25,20 +25,20 @@ enum { LONGEST_ITEM = 12000, NARROWEST = 4 };
 static const double WIDENED_SHARE = 0.7;
 
 typedef struct Widened {
-    ParallelLoop loop;
+    InnerLoop loop;
     unsigned width;
     LLVMValueRef packet;
     IrValues inputs;
 } Widened;
 
-static LLVMBasicBlockRef preheader_of(const ParallelLoop *loop)
+static LLVMBasicBlockRef preheader_of(const InnerLoop *loop)
 {
     LLVMValueRef phi = loop->counter.phi;
     return LLVMGetIncomingBlock(phi, LLVMGetIncomingBlock(phi, 0) ==
                                          loop->graph->nodes[loop->latch].block);
 }
 
-static unsigned width_for(const ParallelLoop *loop, const VectorUnit *unit)
+static unsigned width_for(const InnerLoop *loop, const VectorUnit *unit)
 {
     unsigned width = unit->register_bits / 32;
     int64_t first;
@@ -84,7 +84,7 @@ static LLVMValueRef widen_iteration(Planner *planner, Widened *widened, bool sma
 }
 
 /* The end test of the iteration that is `ahead` of the one whose counter is `value`. */
-static LLVMValueRef goes_on(LLVMBuilderRef builder, const ParallelLoop *loop, LLVMValueRef value,
+static LLVMValueRef goes_on(LLVMBuilderRef builder, const InnerLoop *loop, LLVMValueRef value,
                             int64_t ahead)
 {
     value = build_steps(builder, value, build_i32(builder, 1),
@@ -95,7 +95,7 @@ static LLVMValueRef goes_on(LLVMBuilderRef builder, const ParallelLoop *loop, LL
 static LLVMValueRef has_whole_packet(LLVMBuilderRef builder, const Widened *widened,
                                      LLVMValueRef value)
 {
-    const ParallelLoop *loop = &widened->loop;
+    const InnerLoop *loop = &widened->loop;
     LLVMValueRef tested = build_steps(builder, value, build_i32(builder, 1), loop->offset);
     LLVMValueRef room = LLVMBuildSub(builder, loop->bound, tested, "");
     LLVMValueRef needed = ir_integer(LLVMTypeOf(room), (widened->width - 2) * loop->counter.step);
@@ -107,7 +107,7 @@ static LLVMValueRef has_whole_packet(LLVMBuilderRef builder, const Widened *wide
 static void add_in_order(LLVMBuilderRef builder, const Widened *widened, LLVMValueRef room,
                          Map *values)
 {
-    const ParallelLoop *loop = &widened->loop;
+    const InnerLoop *loop = &widened->loop;
     FOR_EACH (sum, &loop->sums) {
         LLVMValueRef variable = build_variable(builder, LLVMTypeOf(*sum), NULL);
         LLVMBuildStore(builder, map_get(values, *sum), variable);
@@ -140,7 +140,7 @@ static void add_in_order(LLVMBuilderRef builder, const Widened *widened, LLVMVal
 
 static void run_packet(LLVMBuilderRef builder, const Widened *widened, Map *values)
 {
-    const ParallelLoop *loop = &widened->loop;
+    const InnerLoop *loop = &widened->loop;
     size_t bytes = (loop->addends.count + 1) * widened->width * ADDEND_BYTES;
     LLVMValueRef room =
         build_variable(builder, LLVMArrayType2(integer_type(builder, 8), bytes), NULL);
@@ -167,7 +167,7 @@ static void add_input(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef fr
     LLVMAddIncoming(phi, &value, &from, 1);
 }
 
-static void leave_with_results(const ParallelLoop *loop, const Map *values, LLVMBasicBlockRef from)
+static void leave_with_results(const InnerLoop *loop, const Map *values, LLVMBasicBlockRef from)
 {
     FOR_PHIS (result, loop->exit) {
         LLVMValueRef value = phi_input(result, loop->graph->nodes[loop->latch].block);
@@ -181,7 +181,7 @@ static void leave_with_results(const ParallelLoop *loop, const Map *values, LLVM
 
 static void put_before_loop(const Widened *widened)
 {
-    const ParallelLoop *loop = &widened->loop;
+    const InnerLoop *loop = &widened->loop;
     LLVMBasicBlockRef header = loop->graph->nodes[loop->header].block;
     LLVMBasicBlockRef before = preheader_of(loop);
     LLVMBasicBlockRef check = split_block_at(LLVMGetBasicBlockTerminator(before));
@@ -226,7 +226,7 @@ static size_t widen_loops_in(Planner *planner, LLVMValueRef item)
     ARRAY_OF(Widened) all = {0};
     for (int node = 0; node < graph.count; node++) {
         Widened one = {0};
-        if (find_parallel_loop(&graph, node, &one.loop) &&
+        if (find_inner_loop(&graph, node, &one.loop) &&
             iterations_are_independent(&one.loop, small_buffers))
             one.width = width_for(&one.loop, planner->request->unit);
         if (one.width >= NARROWEST)
@@ -241,7 +241,7 @@ static size_t widen_loops_in(Planner *planner, LLVMValueRef item)
         if (one->packet != NULL)
             inline_packet(one->packet);
         count += one->packet != NULL;
-        parallel_loop_free(&one->loop);
+        inner_loop_free(&one->loop);
         array_free(&one->inputs);
     }
     array_free(&all);

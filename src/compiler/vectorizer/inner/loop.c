@@ -7,17 +7,17 @@
 
 enum { LARGEST_STEP = 1 << 16, NO_OPERAND = -1 };
 
-LLVMValueRef next_value_of(const ParallelLoop *loop, LLVMValueRef phi)
+LLVMValueRef next_value_of(const InnerLoop *loop, LLVMValueRef phi)
 {
     return phi_input(phi, loop->graph->nodes[loop->latch].block);
 }
 
-static bool is_inside(const ParallelLoop *loop, LLVMValueRef value)
+static bool is_inside(const InnerLoop *loop, LLVMValueRef value)
 {
     return is_made_in_loop(loop->graph, loop->header, value);
 }
 
-static bool find_counter(const ParallelLoop *loop, LLVMValueRef phi, LoopCounter *counter)
+static bool find_counter(const InnerLoop *loop, LLVMValueRef phi, LoopCounter *counter)
 {
     *counter = (LoopCounter){phi, next_value_of(loop, phi), 0};
     GepTerms terms;
@@ -30,13 +30,13 @@ static bool find_counter(const ParallelLoop *loop, LLVMValueRef phi, LoopCounter
            LLVMGetOperand(counter->next, 0) == phi;
 }
 
-static bool is_state(const ParallelLoop *loop, LLVMValueRef instruction, unsigned operand)
+static bool is_state(const InnerLoop *loop, LLVMValueRef instruction, unsigned operand)
 {
     return map_get(&loop->sums_by_value, LLVMGetOperand(instruction, operand)) != NULL;
 }
 
 /* The operand that is the sum so far, if the instruction adds to it. */
-static int added_operand(const ParallelLoop *loop, LLVMValueRef instruction)
+static int added_operand(const InnerLoop *loop, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = ir_opcode(instruction);
     if (is_intrinsic(instruction, "fma"))
@@ -49,7 +49,7 @@ static int added_operand(const ParallelLoop *loop, LLVMValueRef instruction)
 }
 
 /* For an instruction that uses the state of a sum. False unless it is the next state of that. */
-static bool follow_sum(ParallelLoop *loop, LLVMValueRef instruction)
+static bool follow_sum(InnerLoop *loop, LLVMValueRef instruction)
 {
     LLVMOpcode opcode = ir_opcode(instruction);
     int added = added_operand(loop, instruction);
@@ -80,7 +80,7 @@ static bool can_widen(LLVMValueRef instruction)
     return opcode != LLVMAlloca && !has_side_effects(instruction);
 }
 
-static bool follow_sums(ParallelLoop *loop)
+static bool follow_sums(InnerLoop *loop)
 {
     for (int node = loop->header; node <= loop->latch; node++) {
         FOR_INSTRUCTIONS (instruction, loop->graph->nodes[node].block) {
@@ -99,7 +99,7 @@ static bool follow_sums(ParallelLoop *loop)
     return loop->addends.count <= MOST_ADDENDS;
 }
 
-static bool read_end_test(ParallelLoop *loop)
+static bool read_end_test(InnerLoop *loop)
 {
     const Node *latch = &loop->graph->nodes[loop->latch];
     if (latch->successor_count != 2)
@@ -129,7 +129,7 @@ static bool read_end_test(ParallelLoop *loop)
 }
 
 /* All that the code after it may have are the last values of the counters and sums. */
-static bool has_known_results(const ParallelLoop *loop)
+static bool has_known_results(const InnerLoop *loop)
 {
     FOR_PHIS (result, loop->exit) {
         LLVMValueRef value = phi_input(result, loop->graph->nodes[loop->latch].block);
@@ -142,9 +142,9 @@ static bool has_known_results(const ParallelLoop *loop)
     return true;
 }
 
-bool find_parallel_loop(const Graph *graph, int header, ParallelLoop *loop)
+bool find_inner_loop(const Graph *graph, int header, InnerLoop *loop)
 {
-    *loop = (ParallelLoop){.graph = graph, .header = header};
+    *loop = (InnerLoop){.graph = graph, .header = header};
     if (!graph_is_header(graph, header) || !is_simple_loop(graph, header))
         return false;
     loop->latch = graph_latch_of(graph, header);
@@ -165,7 +165,7 @@ bool find_parallel_loop(const Graph *graph, int header, ParallelLoop *loop)
            follow_sums(loop) && has_known_results(loop);
 }
 
-void parallel_loop_free(ParallelLoop *loop)
+void inner_loop_free(InnerLoop *loop)
 {
     array_free(&loop->counters);
     array_free(&loop->sums);

@@ -19,7 +19,7 @@ typedef struct LoopAddend {
     unsigned operand;
 } LoopAddend;
 
-typedef struct ParallelLoop {
+typedef struct InnerLoop {
     const Graph *graph;
     int header;
     int latch;
@@ -34,21 +34,21 @@ typedef struct ParallelLoop {
     int64_t offset;
     LLVMIntPredicate predicate;
     LLVMValueRef bound;
-} ParallelLoop;
+} InnerLoop;
 
 /* ---- loop.c ---- */
 
 /* False unless it is one. `loop` must be freed in either case. */
-bool find_parallel_loop(const Graph *graph, int header, ParallelLoop *loop);
-void parallel_loop_free(ParallelLoop *loop);
+bool find_inner_loop(const Graph *graph, int header, InnerLoop *loop);
+void inner_loop_free(InnerLoop *loop);
 
 /* What the phi, which is one of the header's, is in the next iteration. */
-LLVMValueRef next_value_of(const ParallelLoop *loop, LLVMValueRef phi);
+LLVMValueRef next_value_of(const InnerLoop *loop, LLVMValueRef phi);
 
 /* ---- independence.c ---- */
 
 /* True if no iteration touches memory that another writes. */
-bool iterations_are_independent(const ParallelLoop *loop, bool small_buffers);
+bool iterations_are_independent(const InnerLoop *loop, bool small_buffers);
 
 /* ---- outline.c ---- */
 
@@ -56,10 +56,10 @@ bool iterations_are_independent(const ParallelLoop *loop, bool small_buffers);
  * Its arguments are `inputs`, which start with the counters' phis, and then room for the addends:
  * it adds nothing, but stores each at [addend][iteration] in cells of ADDEND_BYTES. */
 enum { ADDEND_BYTES = 8 };
-LLVMValueRef outline_iteration(const ParallelLoop *loop, unsigned width, IrValues *inputs);
+LLVMValueRef outline_iteration(const InnerLoop *loop, unsigned width, IrValues *inputs);
 
 /* The address of one such cell. `iteration` is an i32. */
-LLVMValueRef addend_cell(LLVMBuilderRef builder, LLVMValueRef room, const ParallelLoop *loop,
+LLVMValueRef addend_cell(LLVMBuilderRef builder, LLVMValueRef room, const InnerLoop *loop,
                          size_t addend, unsigned width, LLVMValueRef iteration);
 
 #endif

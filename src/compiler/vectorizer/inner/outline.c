@@ -17,7 +17,7 @@ typedef struct Added {
 } Added;
 
 typedef struct Outliner {
-    const ParallelLoop *loop;
+    const InnerLoop *loop;
     LLVMBuilderRef builder;
     Map copies; /* of values and blocks */
     Map added;  /* from each state of a sum */
@@ -29,7 +29,7 @@ static LLVMValueRef copy_of(const Outliner *outliner, LLVMValueRef value)
     return copy != NULL ? copy : value;
 }
 
-static LLVMValueRef sum_of(const ParallelLoop *loop, LLVMValueRef state)
+static LLVMValueRef sum_of(const InnerLoop *loop, LLVMValueRef state)
 {
     return map_get(&loop->sums_by_value, state);
 }
@@ -82,7 +82,7 @@ static LLVMValueRef addend_at(const Outliner *outliner, LLVMValueRef state, size
 
 static void copy_state(Outliner *outliner, LLVMValueRef state)
 {
-    const ParallelLoop *loop = outliner->loop;
+    const InnerLoop *loop = outliner->loop;
     Added *added = allocate(1, sizeof *added);
     for (size_t number = 0; number < loop->addends.count; number++)
         if (sum_of(loop, loop->addends.items[number].update) == sum_of(loop, state))
@@ -103,7 +103,7 @@ static void copy_instruction(Outliner *outliner, LLVMValueRef instruction)
 /* A branch finds the copies of its blocks as it does those of any operand. */
 static void copy_block(Outliner *outliner, int node)
 {
-    const ParallelLoop *loop = outliner->loop;
+    const InnerLoop *loop = outliner->loop;
     LLVMBasicBlockRef block = loop->graph->nodes[node].block;
     LLVMPositionBuilderAtEnd(outliner->builder, map_get(&outliner->copies, block));
     FOR_INSTRUCTIONS (instruction, block) {
@@ -118,7 +118,7 @@ static void copy_block(Outliner *outliner, int node)
     }
 }
 
-static void find_inputs(const ParallelLoop *loop, IrValues *inputs)
+static void find_inputs(const InnerLoop *loop, IrValues *inputs)
 {
     Map seen = {0};
     FOR_EACH (counter, &loop->counters)
@@ -157,7 +157,7 @@ static LLVMValueRef declare_iteration(LLVMValueRef item, const IrValues *inputs)
     return LLVMAddFunction(LLVMGetGlobalParent(item), "iteration", type);
 }
 
-LLVMValueRef addend_cell(LLVMBuilderRef builder, LLVMValueRef room, const ParallelLoop *loop,
+LLVMValueRef addend_cell(LLVMBuilderRef builder, LLVMValueRef room, const InnerLoop *loop,
                          size_t addend, unsigned width, LLVMValueRef iteration)
 {
     LLVMValueRef row = build_field(builder, room, (int64_t)addend * width * ADDEND_BYTES);
@@ -165,7 +165,7 @@ LLVMValueRef addend_cell(LLVMBuilderRef builder, LLVMValueRef room, const Parall
                                  &iteration, 1, "");
 }
 
-LLVMValueRef outline_iteration(const ParallelLoop *loop, unsigned width, IrValues *inputs)
+LLVMValueRef outline_iteration(const InnerLoop *loop, unsigned width, IrValues *inputs)
 {
     find_inputs(loop, inputs);
     LLVMValueRef function = declare_iteration(loop->graph->function, inputs);

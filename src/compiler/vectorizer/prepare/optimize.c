@@ -3,7 +3,6 @@
 #include "compiler/ir/graph.h"
 #include "compiler/ir/query.h"
 #include "compiler/ir/simplify.h"
-#include "compiler/passes/unroll_pragmas.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 
 enum { DEEPEST_NEST = 3, LONGEST_PACKED = 4000 };

@@ -59,9 +59,17 @@ PlannerPass widen_components;
 /* The first of those for functions with branches or tables, and the second for the others. */
 bool widen_straight_components(const PlanRequest *request, LLVMValueRef item);
 
-/* ---- rejoin.c and words.c ---- */
+/* ---- pragmas.c ---- */
+
+/* Makes `#pragma unroll` mean "whole, or not at all", and returns how many loops have it. */
+size_t ask_for_whole_unrolling(LLVMValueRef function);
+
+/* ---- rejoin.c, whole.c and words.c: a kernel's own vectors ---- */
 
 PlannerPass rejoin_components;
+
+/* May take the place of the item function and its copy with one whose vectors stay whole. */
+PlannerPass keep_vectors_whole;
 PlannerPass move_words;
 
 /* ---- component_tests.c ---- */

@@ -4,9 +4,9 @@
  *
  *     !{"llvm.loop.unroll.enable"}    ->    !{"llvm.loop.unroll.full"}
  */
-#include "compiler/passes/unroll_pragmas.h"
-
 #include <string.h>
+
+#include "compiler/vectorizer/prepare/prepare.h"
 
 static LLVMValueRef hint_named(LLVMContextRef context, const char *name)
 {

@@ -7,7 +7,6 @@
  */
 #include "compiler/bridge/rewrite.h"
 #include "compiler/vectorizer/analysis/packing.h"
-#include "compiler/vectorizer/cost/choices.h"
 #include "compiler/vectorizer/cost/cost.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 
