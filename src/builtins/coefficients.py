@@ -9,6 +9,7 @@ Each polynomial is a weighted least-squares fit at Chebyshev nodes, which is clo
 one. Coefficients are rounded one by one, and the rest are fitted again to make up for it.
 """
 import re
+import struct
 from typing import Any, Callable, NamedTuple
 
 from mpmath import mp  # type: ignore
@@ -17,7 +18,7 @@ mp.prec = 320
 Real = Any  # an mpmath number
 DIGITS = {"float": 24, "double": 53}
 QUADRANT_BITS = 20  # in a range reduction without a fused multiply-add
-LONGEST_CHAIN = 9  # more terms are summed in two chains, which do not wait for each other
+STEPS = 8  # entries in a table of powers of two, from one whole exponent to the next
 
 
 class Fit(NamedTuple):
@@ -32,6 +33,7 @@ class Fit(NamedTuple):
     factor: Callable[[Real], Real]
     terms: dict[str, int]
     unit: Callable[[Real], Real] | None = None  # errors are relative to this, or to the function
+    longest_chain: int = 9  # more terms are summed in two chains, which run side by side
 
 
 def series(name: str, meaning: str, low: Real, high: Real, function: Callable[[Real], Real],
@@ -45,6 +47,13 @@ def odd(name: str, meaning: str, limit: Real, function: Callable[[Real], Real],
     """An odd function, as r + r * x * polynomial(x) with x = r * r."""
     return series(name, f"({meaning} / r - 1) / x, for x = r * r", 0, limit**2,
                   lambda x: function(mp.sqrt(x)) / mp.sqrt(x), **terms)
+
+
+def short_exponential(name: str, symbol: str, base: Real) -> Fit:
+    """For what a table leaves. A power may round its exponent a little the wrong way."""
+    limit = 0.51 / STEPS / mp.log(base, 2)
+    return series(name, f"({symbol}^x - 1) / x", -limit, limit, lambda x: base**x,
+                  double=7)._replace(longest_chain=4)
 
 
 def scaled_erfc(limit: Real, **terms: int) -> Fit:
@@ -75,6 +84,9 @@ FITS = [
     series("exp2", "(2^x - 1) / x", -0.5, 0.5, lambda x: 2**x, float=6, double=11),
     series("exp10", "(10^x - 1) / x", -HALF_LN2 / mp.ln10, HALF_LN2 / mp.ln10, lambda x: 10**x,
            float=6, double=11),
+    short_exponential("short_exp", "e", mp.e),
+    short_exponential("short_exp2", "2", 2),
+    short_exponential("short_exp10", "10", 10),
     series("rough_exp2", "(2^x - 1) / x", -0.5, 0.5, lambda x: 2**x, float=5),
     Fit("expm1", "(e^x - 1 - x) / x^2", -HALF_LN2, HALF_LN2, mp.expm1, lambda x: x,
         lambda x: x * x, {"float": 6, "double": 11}),
@@ -89,6 +101,7 @@ FITS = [
     Fit("twice_atanh", "(2 * atanh(r) / r - 2) / x, for x = r * r", 0, ATANH_LIMIT**2,
         lambda x: 2 * mp.atanh(mp.sqrt(x)) / mp.sqrt(x), lambda x: 2, lambda x: x, {"double": 7}),
     odd("atanh", "atanh(r)", ATANH_LIMIT, mp.atanh, float=3),
+    odd("short_atanh", "atanh(r)", 0.0425, mp.atanh, double=5),
     Fit("fine_atanh", "(atanh(r) / r - 1 - x / 3) / x^2, for x = r * r", 0, ATANH_LIMIT**2,
         lambda x: mp.atanh(mp.sqrt(x)) / mp.sqrt(x), lambda x: 1 + x / 3, lambda x: x * x,
         {"double": 7}),
@@ -159,7 +172,7 @@ def print_polynomial(fit: Fit, kind: str) -> None:
     print(f"\n/* {fit.meaning}, from {float(fit.low):.3g} to {float(fit.high):.3g}. "
           f"Error 2^{float(mp.log(error, 2)):.1f}. */")
     print(f"HELPER {kind} {fit.name}_polynomial({kind} x) {{")
-    if len(coefficients) <= LONGEST_CHAIN:
+    if len(coefficients) <= fit.longest_chain:
         print_chain("sum", "x", coefficients, kind)
         print("return sum; }")
         return
@@ -199,6 +212,27 @@ def print_constants(kind: str, exponent_bits: int, words: int) -> None:
     print(", ".join(f"0x{value:0{width // 4}X}" for value in bits), "};")
 
 
+def with_equal_words(value: Real) -> Real:
+    """Right to 20 bits, and picked with half the work by a unit that permutes only words."""
+    return struct.unpack(">d", 2 * struct.pack(">d", float(value))[:4])[0]
+
+
+def print_table(name: str, meaning: str, values: list[Real]) -> None:
+    print(f"\n/* {meaning} */\nstatic constant double {name}[] = {{")
+    print(", ".join(literal(value, "double") for value in values), "};")
+
+
+def print_power_tables() -> None:
+    print(f"\n#define STEPS {STEPS}\n#define STEP_BITS {STEPS.bit_length() - 1}")
+    powers = [2**(mp.mpf(step) / STEPS) for step in range(STEPS)]
+    print_table("powers_of_two", "2^(j / STEPS)", powers)
+    errors = [mp.log(rounded(power, DIGITS["double"]) / power) for power in powers]
+    print_table("power_corrections", "What rounding took from those, as a share of each.",
+                [with_equal_words(-error) for error in errors])
+    print_table("half_log_errors", "Half of what it added to their logarithms.",
+                [with_equal_words(error / 2) for error in errors])
+
+
 def print_inverse_gamma_table() -> None:
     coefficients, error = mp.chebyfit(lambda x: mp.rgamma(1 + x), [-0.5, 0.5], 26, error=True)
     print("\n/* 1 / gamma(1 + x), from -0.5 to 0.5: each coefficient in two parts, from the "
@@ -230,6 +264,7 @@ def main() -> None:
     for fit in FITS:
         for kind in fit.terms:
             print_polynomial(fit, kind)
+    print_power_tables()
     print_inverse_gamma_table()
     print_srgb_table()
     print("\n#endif")

@@ -145,6 +145,45 @@ HELPER double exp10_polynomial(double x)
     return multiply_add(multiply_add(even, x, odd), x, 0x1.26bb1bbb55516p+1);
 }
 
+/* (e^x - 1) / x, from -0.0442 to 0.0442. Error 2^-58.0. */
+HELPER double short_exp_polynomial(double x)
+{
+    double square = x * x;
+    double odd = 0x1.6c1d061f1c637p-10;
+    odd = multiply_add(odd, square, 0x1.55555546b57b5p-5);
+    odd = multiply_add(odd, square, 0x1.0000000000138p-1);
+    double even = 0x1.a01904c4b1612p-13;
+    even = multiply_add(even, square, 0x1.1111111e3d3b5p-7);
+    even = multiply_add(even, square, 0x1.555555555526fp-3);
+    return multiply_add(multiply_add(even, x, odd), x, 0x1p+0);
+}
+
+/* (2^x - 1) / x, from -0.0638 to 0.0638. Error 2^-57.9. */
+HELPER double short_exp2_polynomial(double x)
+{
+    double square = x * x;
+    double odd = 0x1.430ea29cfefc5p-13;
+    odd = multiply_add(odd, square, 0x1.3b2ab6ee24c73p-7);
+    odd = multiply_add(odd, square, 0x1.ebfbdff82c7e6p-3);
+    double even = 0x1.ffda944e88518p-17;
+    even = multiply_add(even, square, 0x1.5d87fe4a0e2b6p-10);
+    even = multiply_add(even, square, 0x1.c6b08d704b026p-5);
+    return multiply_add(multiply_add(even, x, odd), x, 0x1.62e42fefa39efp-1);
+}
+
+/* (10^x - 1) / x, from -0.0192 to 0.0192. Error 2^-57.8. */
+HELPER double short_exp10_polynomial(double x)
+{
+    double square = x * x;
+    double odd = 0x1.a7f4bce345674p-3;
+    odd = multiply_add(odd, square, 0x1.2bd7609301157p+0);
+    odd = multiply_add(odd, square, 0x1.53524c73cec06p+1);
+    double even = 0x1.16cbeb5ce880bp-4;
+    even = multiply_add(even, square, 0x1.142a006c832dp-1);
+    even = multiply_add(even, square, 0x1.0470591de0b54p+1);
+    return multiply_add(multiply_add(even, x, odd), x, 0x1.26bb1bbb55516p+1);
+}
+
 /* (2^x - 1) / x, from -0.5 to 0.5. Error 2^-23.3. */
 HELPER float rough_exp2_polynomial(float x)
 {
@@ -270,6 +309,17 @@ HELPER float atanh_polynomial(float x)
     float sum = 0x1.31df9ep-3f;
     sum = multiply_add(sum, x, 0x1.995edcp-3f);
     sum = multiply_add(sum, x, 0x1.55557ap-2f);
+    return sum;
+}
+
+/* (atanh(r) / r - 1) / x, for x = r * r, from 0 to 0.00181. Error 2^-69.2. */
+HELPER double short_atanh_polynomial(double x)
+{
+    double sum = 0x1.760c2b36eae5dp-4;
+    sum = multiply_add(sum, x, 0x1.c71b96be6dd08p-4);
+    sum = multiply_add(sum, x, 0x1.2492493dd4777p-3);
+    sum = multiply_add(sum, x, 0x1.99999999970e6p-3);
+    sum = multiply_add(sum, x, 0x1.5555555555556p-2);
     return sum;
 }
 
@@ -640,6 +690,39 @@ HELPER float srgb_polynomial(float x)
     sum = multiply_add(sum, x, -0x1.efc862p-5f);
     return sum;
 }
+
+#define STEPS 8
+#define STEP_BITS 3
+
+/* 2^(j / STEPS) */
+static constant double powers_of_two[] = {0x1p+0,
+                                          0x1.172b83c7d517bp+0,
+                                          0x1.306fe0a31b715p+0,
+                                          0x1.4bfdad5362a27p+0,
+                                          0x1.6a09e667f3bcdp+0,
+                                          0x1.8ace5422aa0dbp+0,
+                                          0x1.ae89f995ad3adp+0,
+                                          0x1.d5818dcfba487p+0};
+
+/* What rounding took from those, as a share of each. */
+static constant double power_corrections[] = {0x0p+0,
+                                              -0x1.01b15bc801b15p-55,
+                                              0x1.34d753c834d75p-55,
+                                              0x1.690ce3c7690cep-56,
+                                              -0x1.3b3efbc93b3efp-54,
+                                              0x1.db72f3c8db72fp-55,
+                                              0x1.c1a773c8c1a77p-55,
+                                              0x1.4a3853c74a385p-56};
+
+/* Half of what it added to their logarithms. */
+static constant double half_log_errors[] = {0x0p+0,
+                                            0x1.01b153c701b15p-56,
+                                            -0x1.34d75bc734d75p-56,
+                                            -0x1.690cebc6690cep-57,
+                                            0x1.3b3ef3c83b3efp-55,
+                                            -0x1.db72fbc7db72fp-56,
+                                            -0x1.c1a77bc7c1a77p-56,
+                                            -0x1.4a385bc64a385p-57};
 
 /* 1 / gamma(1 + x), from -0.5 to 0.5: each coefficient in two parts, from the highest power down.
  * Error 2^-110.2. */

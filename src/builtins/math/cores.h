@@ -15,6 +15,7 @@ typedef struct DoubleWord {
 typedef struct Split {
     T exponent;
     T fraction;
+    U step;
 } Split;
 
 /* Flips the sign of x if `sign` has its top bit set. */
@@ -65,17 +66,41 @@ HELPER DoubleWord double_word_product(DoubleWord x, T y)
 #define EXP2_LIMIT ((T)(BIAS + DIGITS + 1))
 #define EXP_LIMIT ((T)((BIAS + DIGITS + 1) * M_LN2))
 
-/* A rounder that also adds the biases of the two factors of `scale`. */
-#define EXPONENT_ROUNDER (ROUNDER + 2 * BIAS)
-
 HELPER T within(T x, T limit)
 {
     return at_most(at_least(x, -limit), limit);
 }
 
-/* x * 2^n, rounded once, for an x near 1 and a whole n within EXP2_LIMIT. `rounded` is
- * n + EXPONENT_ROUNDER. A target with an instruction for this puts that in its place. */
-UNEXPANDED CLEAT_PURE T __scale(T x, T n, T rounded);
+/* x * 2^n, rounded once, for an x near 1 and a whole n within EXP2_LIMIT. The low bits of `biased`
+ * are n + 2 * BIAS. A target with an instruction for this puts that in its place. */
+UNEXPANDED CLEAT_PURE T __scale(T x, T n, U biased);
+
+/* False, unless a target that can hold a table of STEPS doubles in registers says otherwise. */
+UNEXPANDED CLEAT_PURE int __has_quick_tables(void);
+
+#define USES_TABLES (BITS == 64 && __has_quick_tables())
+
+/* Adding this rounds an exponent: to a multiple of 1 / STEPS with tables, and else to a whole
+ * number. It also adds the biases for __scale. */
+#define EXPONENT_ROUNDER ((USES_TABLES ? ROUNDER / STEPS : ROUNDER) + 2 * BIAS)
+
+/* (1 + rest * slope) * 2^n, given n + EXPONENT_ROUNDER. */
+HELPER T times_power(T rest, T slope, T rounded)
+{
+    T n = rounded - EXPONENT_ROUNDER;
+    if (!USES_TABLES)
+        return __scale(multiply_add(slope, rest, (T)1), n, AS(U, rounded));
+    U step = AS(U, rounded) % STEPS;
+    T power = powers_of_two[step];
+    T excess = multiply_add(slope, rest, (T)power_corrections[step]);
+    return __scale(multiply_add(power, excess, power), FLOOR(n), AS(U, rounded) / STEPS);
+}
+
+/* function(rest) * 2^n, for exp, exp2 or exp10. */
+#define EXPONENTIAL(function, rest, rounded)                                                       \
+    times_power(                                                                                   \
+        rest, USES_TABLES ? (T)short_##function##_polynomial(rest) : function##_polynomial(rest),  \
+        rounded)
 
 /* e^(x.high + x.low) * 2^shift, for an x within EXP_LIMIT. */
 HELPER T bounded_exp(DoubleWord x, int shift)
@@ -84,8 +109,7 @@ HELPER T bounded_exp(DoubleWord x, int shift)
     T n = rounded - (EXPONENT_ROUNDER + shift);
     T rest = multiply_add(n, -CONSTANT(LN2_1), x.high);
     rest = multiply_add(n, -CONSTANT(LN2_2), rest) + x.low;
-    return __scale(multiply_add(exp_polynomial(rest), rest, (T)1), rounded - EXPONENT_ROUNDER,
-                   rounded);
+    return EXPONENTIAL(exp, rest, rounded);
 }
 
 /* Adding -0 changes nothing, so the low part costs nothing. */
@@ -94,31 +118,43 @@ HELPER T shifted_exp(T x, int shift)
     return bounded_exp((DoubleWord){within(x, EXP_LIMIT), -0.0f}, shift);
 }
 
-HELPER Split split_normal(T x)
+HELPER Split split_normal(T x, U lowest, int point)
 {
-    U lowest = AS(U, (T)M_SQRT1_2);
 #if BITS == 32
     U shifted = AS(U, x) - lowest;
     T exponent = (S)shifted >> FRACTION_BITS;
 #else
     /* Most vector units cannot convert 64-bit integers. */
     U shifted = AS(U, x) + (AS(U, (T)1) - lowest);
-    T exponent = AS(T, shifted >> FRACTION_BITS | AS(U, ROUNDER)) - (ROUNDER + BIAS);
+    T rounder = ROUNDER / (1 << point);
+    T exponent = AS(T, shifted >> (FRACTION_BITS - point) | AS(U, rounder)) - (rounder + BIAS);
 #endif
-    return (Split){exponent, AS(T, (shifted & FRACTION_MASK) + lowest) - 1};
+    return (Split){exponent, AS(T, (shifted & FRACTION_MASK) + lowest),
+                   shifted >> (FRACTION_BITS - point)};
 }
 
-/* x = 2^exponent * (1 + fraction), with 1 + fraction from sqrt(1/2) to sqrt(2). Where the logarithm
- * of x is infinite or NaN, so is the exponent, and it carries that through the sums that follow. */
-HELPER Split split_for_log(T x)
+/* x = 2^exponent * fraction, with a fraction from `lowest` to twice that. Where the logarithm of x
+ * is infinite or NaN, so is the exponent, and it carries that through the sums that follow.
+ *
+ * A double's exponent may get `point` more bits, the first of those that the fraction is above
+ * `lowest`. They are also the low bits of `step`. */
+HELPER Split split_from(T x, T lowest, int point)
 {
-    Split split = split_normal(x);
+    Split split = split_normal(x, AS(U, lowest), point);
     if (RARELY(!is_between(x, SMALLEST_NORMAL, (T)INFINITY))) {
-        split = split_normal(x * POWER_OF_TWO(DIGITS));
+        split = split_normal(x * POWER_OF_TWO(DIGITS), AS(U, lowest), point);
         T offset = x < 1 ? -DIGITS : x;
         offset = x == 0 ? -INFINITY : offset;
         split.exponent += x < 0 ? NAN : offset;
     }
+    return split;
+}
+
+/* x = 2^exponent * (1 + fraction), with 1 + fraction from sqrt(1/2) to sqrt(2). */
+HELPER Split split_for_log(T x)
+{
+    Split split = split_from(x, (T)M_SQRT1_2, 0);
+    split.fraction -= 1;
     return split;
 }
 

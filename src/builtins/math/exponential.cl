@@ -2,12 +2,19 @@
 #include "builtins/math/cores.h"
 
 /* Two factors reach the denormals and infinity. */
-UNEXPANDED CLEAT_PURE T __scale(T x, T n, T rounded)
+UNEXPANDED CLEAT_PURE T __scale(T x, T n, U biased)
 {
-    U first = AS(U, rounded) >> 1 << FRACTION_BITS;
-    U second = (AS(U, rounded) << FRACTION_BITS) - first;
+    U first = biased >> 1 << FRACTION_BITS;
+    U second = (biased << FRACTION_BITS) - first;
     return x * AS(T, first) * AS(T, second);
 }
+
+#if BITS == 64
+UNEXPANDED CLEAT_PURE int __has_quick_tables(void)
+{
+    return false;
+}
+#endif
 
 BUILTIN T exp(T x)
 {
@@ -18,9 +25,8 @@ BUILTIN T exp2(T x)
 {
     x = within(x, EXP2_LIMIT);
     T rounded = x + EXPONENT_ROUNDER;
-    T n = rounded - EXPONENT_ROUNDER;
-    T rest = x - n;
-    return __scale(multiply_add(exp2_polynomial(rest), rest, (T)1), n, rounded);
+    T rest = x - (rounded - EXPONENT_ROUNDER);
+    return EXPONENTIAL(exp2, rest, rounded);
 }
 
 BUILTIN T exp10(T x)
@@ -29,7 +35,7 @@ BUILTIN T exp10(T x)
     T rounded = multiply_add(x, (T)(M_LN10 / M_LN2), EXPONENT_ROUNDER);
     T n = rounded - EXPONENT_ROUNDER;
     T rest = multiply_add(n, -CONSTANT(LOG10_2_2), multiply_add(n, -CONSTANT(LOG10_2_1), x));
-    return __scale(multiply_add(exp10_polynomial(rest), rest, (T)1), n, rounded);
+    return EXPONENTIAL(exp10, rest, rounded);
 }
 
 /* (e^x - 1) / 2^shift. The power of two nearest to e^x, so divided, must be a normal number. */

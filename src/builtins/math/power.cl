@@ -1,7 +1,16 @@
 /* Powers and roots, as 2^(y * log2(x)) with the exponent in extended precision. */
 #include "builtins/math/cores.h"
 
+#define Logarithm JOIN(Logarithm_, T)
 #define Power JOIN(Power_, T)
+
+/* log(x) = exponent * log(2) + 2 * half_rest. The exponent is a multiple of a power of two that is
+ * larger than what it leaves of log2(x). */
+typedef struct Logarithm {
+    T exponent;
+    DoubleWord half_rest;
+    T rough_low; /* nearly half_rest.low, and ready sooner */
+} Logarithm;
 
 typedef struct Power {
     T value;
@@ -9,28 +18,56 @@ typedef struct Power {
     T half_log;       /* of the base, to a few digits */
 } Power;
 
+/* A number's bits are roughly its logarithm, so they name a power of 2^(1 / STEPS), c, that is less
+ * than a step away. Then s = (m - c) / (m + c) is so small that only the first term of atanh(s)
+ * needs extra digits. */
+HELPER Logarithm logarithm_by_table(T x)
+{
+    Split split = split_from(x, (T)0.955, STEP_BITS);
+    U step = split.step % STEPS;
+    T power = powers_of_two[step];
+
+    T difference = split.fraction - power;
+    DoubleWord sum =
+        fast_two_sum(power, split.fraction); /* both are under 2, and c is not under 1 */
+    T inverse = 1 / sum.high;
+    T ratio = difference * inverse, square = ratio * ratio, cube = ratio * square;
+    T left = multiply_add(-ratio, sum.low, exact_multiply_add(-ratio, sum.high, difference));
+    T low = multiply_add(left, inverse, (T)half_log_errors[step]);
+    low = multiply_add(cube, (T)short_atanh_polynomial(square), low);
+    return (Logarithm){split.exponent, {ratio, low}, cube * CONSTANT(THIRD_1)};
+}
+
+HELPER Logarithm logarithm_of(T x)
+{
+    if (USES_TABLES)
+        return logarithm_by_table(x);
+    Split split = split_for_log(x);
+    DoubleWord half_rest = half_log1p(split.fraction);
+    return (Logarithm){split.exponent, half_rest, half_rest.low};
+}
+
 /* size^(y + y_low), for a size that is not negative. 0^0, inf^0 and 1^inf are NaN.
  *
- * The exponent is y * split.exponent + slope * half_log1p(split.fraction). The nearest whole number
- * is taken from it first, so each product goes into a sum that cancels it, and is not rounded. */
+ * The exponent is y * logarithm.exponent + slope * logarithm.half_rest. Its rounded value is taken
+ * from it first, so each product goes into a sum that cancels it, and loses nothing. */
 HELPER Power raise(T size, T y, bool has_low, T y_low)
 {
-    Split split = split_for_log(size);
-    DoubleWord part = half_log1p(split.fraction);
+    Logarithm logarithm = logarithm_of(size);
+    DoubleWord part = logarithm.half_rest;
     DoubleWord slope =
         double_word_product((DoubleWord){CONSTANT(TWO_LOG2E_1), CONSTANT(TWO_LOG2E_2)}, y);
-    T half_log = multiply_add(split.exponent, (T)(M_LN2 / 2), part.high) + part.low;
+    T half_log = multiply_add(logarithm.exponent, (T)(M_LN2 / 2), part.high) + logarithm.rough_low;
     T rounded = multiply_add(slope.high, half_log, EXPONENT_ROUNDER);
     T n = rounded - EXPONENT_ROUNDER;
 
     T small = multiply_add(slope.high, part.low, slope.low * part.high);
     if (has_low)
         small = multiply_add(y_low * CONSTANT(TWO_LOG2E_1), half_log, small);
-    T rest = exact_multiply_add(y, split.exponent, -n);
+    T rest = exact_multiply_add(y, logarithm.exponent, -n);
     rest = exact_multiply_add(slope.high, part.high, rest) + small;
 
-    return (Power){__scale(multiply_add(exp2_polynomial(rest), rest, (T)1), n, rounded),
-                   FABS(n) <= EXP2_LIMIT, half_log};
+    return (Power){EXPONENTIAL(exp2, rest, rounded), FABS(n) <= EXP2_LIMIT, half_log};
 }
 
 /* A base of 1 comes here if y is so large that the slope overflows. */
@@ -67,8 +104,9 @@ HELPER T small_power(T x, uint n)
 /* The exponent is usually a constant or the same for all work-items, so its tests are free. */
 BUILTIN T pow(T x, T y)
 {
-    if (y >= 0 && y < 16 && TRUNC(y) == y)
-        return small_power(x, (int)y);
+    U n = AS(U, y + ROUNDER) % 16;
+    if (AS(T, n | AS(U, ROUNDER)) - ROUNDER == y)
+        return small_power(x, n);
     T size = FABS(x);
     Power power = raise(size, y, false, 0);
     T result = power.value;

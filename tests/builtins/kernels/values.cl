@@ -25,6 +25,37 @@ TEST(integers)
     CHECK(all(clamp(VARYING(int3, -5, 2, 9), 0, 4) == (int3)(0, 2, 4)));
 }
 
+// No bound on the error asks for these, but programs truncate them to integers.
+TEST(exact_powers)
+{
+    double whole = ITEM + 1, power_of_ten = 1;
+    for (int count = 0; count < ITEM % 23; count++)
+        power_of_ten *= 10;
+    CHECK(exp10((double)(ITEM % 23)) == power_of_ten && pow(10.0, ITEM % 23) == power_of_ten);
+    CHECK(pow(whole * whole, 0.5) == whole && powr(whole, 3.0) == whole * whole * whole);
+    CHECK(rootn(whole * whole * whole, 3) == whole && cbrt(whole * whole * whole) == whole);
+    CHECK(log10(power_of_ten) == ITEM % 23 && log2(exp2(whole)) == whole);
+    float number = whole;
+    CHECK(pow(number * number, 0.5f) == number && cbrt(number * number * number) == number);
+    CHECK(log2(exp2(number)) == number && native_log2(exp2(number)) == number);
+    if (ITEM < 11) {
+        CHECK(exp10((float)ITEM) == power_of_ten && log10((float)power_of_ten) == ITEM);
+    }
+}
+
+// Like those of the exponential functions.
+constant long multiples[] = {0x100000003, 0x200000006, 0x300000009, 0x40000000C, 0x50000000F,
+                             0x600000012, 0x700000015, 0x800000018, 0x90000001B, 0xA0000001E,
+                             0xB00000021, 0xC00000024, 0xD00000027};
+
+TEST(tables_of_longs)
+{
+    uint code = ITEM * ITEM / 3;
+    CHECK(multiples[code % 13] == (code % 13 + 1) * 0x100000003);
+    CHECK(multiples[code % 8 + 2] == (code % 8 + 3) * 0x100000003);
+    CHECK(multiples[5 - code % 3] == (6 - code % 3) * 0x100000003);
+}
+
 TEST(bit_fields)
 {
     CHECK(bitfield_insert(VARYING(uint, 0xFFFF), 0x12u, 4, 4) == 0xFF2F);

@@ -1,7 +1,7 @@
 /* Scales by a power of two in one instruction of AVX-512, where the exponential functions would
  * build two factors from bits. Either way the exact product is rounded once, so the bits agree.
  *
- *     call @"builtin.__scale(float,float,float)"(%x, %n, %rounded)
+ *     call @"builtin.__scale(float,float,uint)"(%x, %n, %biased)
  *  -> llvm.ldexp(%x, fptosi %n)           which LLVM can fold and both vectorizers can widen
  *  -> vscalefps %x, %n                    at the end
  */
@@ -14,10 +14,19 @@
 
 enum { SMALLEST_REGISTER = 128, LARGEST_REGISTER = 512, CURRENT_ROUNDING = 4 };
 
+void allow_tables(LLVMModuleRef module)
+{
+    IrValues calls =
+        ir_calls_of(LLVMGetNamedFunction(module, SIGNATURE_KEY_PREFIX "__has_quick_tables(void)"));
+    FOR_EACH (call, &calls)
+        ir_replace(*call, ir_integer(LLVMTypeOf(*call), true));
+    array_free(&calls);
+}
+
 void substitute_scaling(LLVMModuleRef module)
 {
-    static const char *const keys[] = {SIGNATURE_KEY_PREFIX "__scale(float,float,float)",
-                                       SIGNATURE_KEY_PREFIX "__scale(double,double,double)"};
+    static const char *const keys[] = {SIGNATURE_KEY_PREFIX "__scale(float,float,uint)",
+                                       SIGNATURE_KEY_PREFIX "__scale(double,double,ulong)"};
     for (size_t index = 0; index < COUNT_OF(keys); index++) {
         IrValues calls = ir_calls_of(LLVMGetNamedFunction(module, keys[index]));
         FOR_EACH (call, &calls) {
@@ -38,10 +47,11 @@ static LLVMValueRef real_exponent(LLVMBuilderRef builder, LLVMValueRef call)
 {
     LLVMValueRef n = LLVMGetOperand(call, 1);
     LLVMValueRef conversion = ir_opcode(n) == LLVMFreeze ? LLVMGetOperand(n, 0) : n;
-    if (conversion != n && ir_opcode(conversion) == LLVMFPToSI &&
-        LLVMTypeOf(LLVMGetOperand(conversion, 0)) == LLVMTypeOf(call))
-        return LLVMGetOperand(conversion, 0);
-    return LLVMBuildSIToFP(builder, n, LLVMTypeOf(call), "");
+    if (conversion == n || ir_opcode(conversion) != LLVMFPToSI ||
+        LLVMTypeOf(LLVMGetOperand(conversion, 0)) != LLVMTypeOf(call))
+        return LLVMBuildSIToFP(builder, n, LLVMTypeOf(call), "");
+    n = LLVMGetOperand(conversion, 0);
+    return is_intrinsic(n, "floor") ? LLVMGetOperand(n, 0) : n; /* the instruction rounds down */
 }
 
 /* `count` elements from `first` on, which are poison past the end. */
