@@ -4,14 +4,9 @@
 #include "compiler/vectorizer/cost/choices.h"
 #include "compiler/vectorizer/cost/cost.h"
 
-bool narrow_width(Planner *planner)
+static bool has_many_wide_values(LLVMValueRef item, const VectorUnit *unit)
 {
-    Layout *layout = &planner->plan.layout;
-    const VectorUnit *unit = planner->request->unit;
-    if (planner->request->width != 0 || layout->in_lockstep || layout->width < 8 ||
-        layout->width * 32 < unit->register_bits)
-        return false;
-    FOR_BLOCKS (block, planner->item) {
+    FOR_BLOCKS (block, item) {
         unsigned wide = 0;
         unsigned all = 0;
         FOR_PHIS (phi, block) {
@@ -21,12 +16,24 @@ bool narrow_width(Planner *planner)
                         : 0;
             all += part_count(type);
         }
-        if (all + wide > unit->register_count && 4 * wide > 3 * all) {
-            layout->width /= 2;
+        if (all + wide > unit->register_count && 4 * wide > 3 * all)
             return true;
-        }
     }
     return false;
+}
+
+bool narrow_width(Planner *planner)
+{
+    Layout *layout = &planner->plan.layout;
+    const VectorUnit *unit = planner->request->unit;
+    if (planner->request->width != 0 || layout->in_lockstep || layout->width < 8 ||
+        layout->width * 32 < unit->register_bits)
+        return false;
+    bool spills = has_many_wide_values(planner->item, unit);
+    if (!choose(&planner->plan.strategy, CHOICE_HALF_WIDTH, spills, spills ? 0.7 : 0.28))
+        return false;
+    layout->width /= 2;
+    return true;
 }
 
 /* Where tiles have a known size, the packets must fit it exactly. */

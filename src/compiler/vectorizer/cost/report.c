@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "abi/launch.h"
 #include "compiler/bridge/module.h"
 #include "compiler/vectorizer/analysis/table.h"
 
@@ -166,6 +167,17 @@ static void add_count(Text *report, size_t count, const char *noun)
     text_format(report, ", %zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
+static void report_alternatives(const Strategy *strategy, Text *report)
+{
+    uint64_t alternatives[CPU_ALTERNATIVES];
+    list_alternatives(strategy, alternatives, CPU_ALTERNATIVES);
+    for (size_t place = 0; place < CPU_ALTERNATIVES && alternatives[place] != 0; place++)
+        text_format(report, "%s%" PRIu64, place == 0 ? "  strategies worth timing: " : ", ",
+                    alternatives[place]);
+    if (alternatives[0] != 0)
+        text_add_char(report, '\n');
+}
+
 void report_plan(const Plan *plan, LLVMValueRef kernel, const char *why_scalar, const Text *lines,
                  Text *report)
 {
@@ -199,4 +211,5 @@ void report_plan(const Plan *plan, LLVMValueRef kernel, const char *why_scalar, 
                         region->join);
     }
     add_distinct_lines(details, report);
+    report_alternatives(&plan->strategy, report);
 }
