@@ -58,6 +58,7 @@ const VectorizerPass vectorizer_passes[] = {
 
     /* From one work-item to packets. */
     {"regions", make_regions, 0, NULL},
+    {"turn-regions", turn_regions, IF_CHOSEN | IF_VECTOR, NULL},
     {"stop-early", stop_regions_early, IF_CHOSEN | IF_OPTIMIZING, NULL},
     {"widen", widen_regions, IF_VECTOR, NULL},
     {"interleave-items", interleave_work_items, IF_CHOSEN | IF_SCALAR, NULL},

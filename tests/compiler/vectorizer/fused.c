@@ -101,8 +101,9 @@ static void whole_vectors_follow_their_own_lanes(void **state)
             for (int part = 0; part < 4; part++)
                 mixed[part] = mix(value[part] + input.quads[(id * 7 + turn) % COUNT][part]);
             for (int part = 0; part < 4; part++)
-                value[part] = id & 2 ? mixed[(part + 1) % 4] / divisors[part] + input.quads[id + 1][part]
-                                     : mixed[part];
+                value[part] =
+                    id & 2 ? mixed[(part + 1) % 4] / divisors[part] + input.quads[id + 1][part]
+                           : mixed[part];
         }
         value[2] = id;
         if (id % 3 != 0)
@@ -160,6 +161,15 @@ static void interleaved_chains_end_where_each_would(void **state)
     expect("chase", COUNT, 0);
 }
 
+static void a_turned_region_serves_each_work_item(void **state)
+{
+    (void)state;
+    for (int id = 0; id < ITEMS; id++)
+        if (id % 8 < 7)
+            wanted.words[id] = input.words[id] - input.words[id + 2];
+    expect("turning", SIDE, 8);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +179,7 @@ int main(void)
         cmocka_unit_test_setup(joined_rows_keep_their_own_values, fill_input),
         cmocka_unit_test_setup(joined_bytes_saturate, fill_input),
         cmocka_unit_test_setup(interleaved_chains_end_where_each_would, fill_input),
+        cmocka_unit_test_setup(a_turned_region_serves_each_work_item, fill_input),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

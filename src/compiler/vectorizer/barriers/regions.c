@@ -359,6 +359,8 @@ bool make_regions(Planner *planner)
         array_push(&plan->regions,
                    (Region){.scalar = planner->item, .interleave = 1, .may_return = true});
     }
+    FOR_EACH (region, &plan->regions)
+        region->axis = plan->layout.axes[0];
     plan->packet_bytes = packet_bytes(&planner->memory);
     return true;
 }

@@ -20,6 +20,11 @@ PlannerPass weigh_vectors;
 /* Sets the layout's axes, and Plan.transposes. */
 PlannerPass choose_axis;
 
+/* ---- region_axes.c ---- */
+
+/* Sets Region.axis. */
+PlannerPass turn_regions;
+
 /* ---- packing.c ---- */
 
 /* Halves the width if 64-bit values, which take two registers each, would not fit in them. */

@@ -205,7 +205,12 @@ void report_plan(const Plan *plan, LLVMValueRef kernel, const char *why_scalar, 
         else if (region->interleave > 1)
             text_format(report, "  region %zu interleaves %u %s along dimension %u\n", number,
                         region->interleave, why_scalar == NULL ? "packets" : "work-items",
-                        plan->layout.axes[region->interleave_axis]);
+                        region->axis != plan->layout.axes[0]
+                            ? cpu_axis(region->axis, region->interleave_axis)
+                            : plan->layout.axes[region->interleave_axis]);
+        if (region->axis != plan->layout.axes[0])
+            text_format(report, "  region %zu has its packets along dimension %u\n", number,
+                        region->axis);
         if (region->join > 1)
             text_format(report, "  region %zu joins %u packets in a register\n", number,
                         region->join);

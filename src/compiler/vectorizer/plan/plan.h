@@ -13,6 +13,7 @@ typedef struct Region {
     LLVMValueRef scalar;  /* one work-item; NULL if the region is vectorized */
     LLVMValueRef full;    /* `interleave` full packets; may be NULL */
     LLVMValueRef partial; /* one packet, with the number of lanes; NULL if it is not needed */
+    unsigned axis; /* along which its lanes lie. Its functions see the layout as laid along that */
     unsigned interleave;
     unsigned join;            /* how many of those may share a register */
     unsigned interleave_axis; /* packets follow each other along Layout.axes[interleave_axis] */

@@ -117,18 +117,27 @@ bool stop_regions_early(Planner *planner)
     Plan *plan = &planner->plan;
     if (!plan->layout.barriers || plan->layout.arrangement != ARRANGE_ROWS || plan->fibers)
         return false;
+    Layout usual = plan->layout;
     FOR_EACH (region, &plan->regions) {
+        lay_along(&plan->layout, region->axis);
         Shapes *shapes = analyze_packing(planner, region->scalar, 2, PACKETS_ANYWHERE);
-        region->may_stop = signal_when_exhausted(shapes, plan->layout.axes[0]);
+        region->may_stop = signal_when_exhausted(shapes, region->axis);
         shapes_free(shapes);
     }
+    plan->layout = usual;
     return true;
 }
 
 bool widen_regions(Planner *planner)
 {
-    FOR_EACH (region, &planner->plan.regions)
+    Layout *layout = &planner->plan.layout;
+    Layout usual = *layout;
+    FOR_EACH (region, &planner->plan.regions) {
+        if (region->axis != usual.axes[0])
+            lay_along(layout, region->axis);
         widen_region(planner, region);
+        *layout = usual;
+    }
     planner->item = NULL;
     return true;
 }

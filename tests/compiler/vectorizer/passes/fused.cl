@@ -1,9 +1,10 @@
-// Kernels that keep their vectors whole, or join packets. fused.c checks their results.
+// Kernels that keep their vectors whole, join packets or turn a region. fused.c checks their results.
 // RUN(WHOLE): --isa avx512 --report --local-size 8,8
 // RUN(SMALLER): --isa avx2 --report --kernel rows --local-size 4,4
 // RUN(REJOINED): --isa avx512 --kernel product --print-after rejoin-components
 // RUN(APART): --isa avx512 --kernel product --passes none --print-after rejoin-components
 // RUN(KEPT): --isa avx512 --kernel network --print-after keep-whole,move-words
+// RUN(TURNED): --isa avx2 --kernel turning --local-size 8,8 --print-after turn-regions
 // RUN(BYTES): --isa avx512 --kernel network --emit asm
 // RUN(SUMS): --isa avx512 --kernel product --emit asm
 
@@ -132,4 +133,18 @@ kernel void chase(global const uint *in, global uint *out, int count)
     while (place < 5000)
         place = 2 * place + 1 + in[in[place] % 4096] % 2;
     out[id] = place;
+}
+
+// One id runs through memory before the barrier, and the other after it.
+// TURNED: turning: width 8, 0 gathers, 0 scatters
+// TURNED: region 1 has its packets along dimension 1
+kernel void turning(global const uint *in, global uint *out, int count)
+{
+    local uint tile[8][8];
+    int x = get_local_id(0), y = get_local_id(1);
+    int corner = 8 * (get_group_id(1) * count + get_group_id(0));
+    tile[y][x] = in[corner + y * count + x] + in[corner + y * count + x + 1];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (y < 7)
+        out[corner + x * count + y] = tile[x][y] - tile[x][y + 1];
 }

@@ -274,7 +274,7 @@ static void run_as_fibers(const Tile *tile, const Region *region)
     build_primitive(builder, PRIMITIVE_SERVICE, word, arguments, COUNT_OF(arguments));
 }
 
-void build_packet_loops(const Tile *tile, const Region *region)
+static void run_packets(const Tile *tile, const Region *region)
 {
     if (tile->plan->fibers) {
         run_as_fibers(tile, region);
@@ -288,4 +288,18 @@ void build_packet_loops(const Tile *tile, const Region *region)
         run_singly(tile, region, (Position){{zero, zero, planes.index}},
                    (Position){{tile->extents[0], tile->extents[1]}});
     end_axis(&planes, tile->extents[2], 1);
+}
+
+void build_packet_loops(const Tile *tile, const Region *region)
+{
+    Plan plan = *tile->plan;
+    Tile turned = *tile;
+    if (region->axis != plan.layout.axes[0]) {
+        lay_along(&plan.layout, region->axis);
+        turned.plan = &plan;
+        for (unsigned order = 0; order < 3; order++)
+            turned.extents[order] =
+                tile->parameters.items[ITEM_LOCAL_SIZE + plan.layout.axes[order]];
+    }
+    run_packets(&turned, region);
 }
