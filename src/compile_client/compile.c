@@ -5,19 +5,10 @@
 
 #include "compile_client/cache_entry.h"
 #include "compile_client/cache_folder.h"
-#include "compile_client/compiler_pool.h"
 #include "compile_client/compiler_process.h"
 #include "os/clock.h"
 #include "os/socket.h"
 #include "os/synchronization.h"
-
-/* One request on its way. */
-typedef struct PendingRequest {
-    Request request;
-    Digest key;
-    bool uses_cache;
-    Outcome *outcome;
-} PendingRequest;
 
 void outcome_free(Outcome *outcome)
 {
@@ -78,30 +69,47 @@ static void fail_for_memory(Outcome *outcome)
     outcome->lacked_memory = true;
 }
 
-static void ask(const PendingRequest *job, CompilerSlot *slot)
+/* Takes over the log. */
+static void fail_to_talk(Outcome *outcome, Text log)
 {
-    Outcome *outcome = job->outcome;
+    text_free(&outcome->storage);
+    outcome->storage = log;
+    if (log.failed)
+        fail_for_memory(outcome);
+    else
+        fail(outcome, text_string(&log));
+}
+
+static bool send_request(const PendingRequest *job, CompilerSlot *slot)
+{
     Text request = {0};
     Text log = {0};
+    bool is_sent = false;
     request_encode(&job->request, &request);
-    if (request.failed) {
-        fail_for_memory(outcome);
-    } else if (request.length > MAX_MESSAGE_BYTES) {
-        fail(outcome, "error: the inputs of this build add up to more than 1 GiB\n");
-    } else if (!compiler_pool_ask(slot, text_bytes(&request), &outcome->storage, &log)) {
-        text_free(&outcome->storage);
-        outcome->storage = log;
-        if (log.failed)
-            fail_for_memory(outcome);
-        else
-            fail(outcome, text_string(&log));
+    if (request.failed)
+        fail_for_memory(job->outcome);
+    else if (request.length > MAX_MESSAGE_BYTES)
+        fail(job->outcome, "error: the inputs of this build add up to more than 1 GiB\n");
+    else if (compiler_pool_send(slot, text_bytes(&request), &log))
+        is_sent = true;
+    else
+        fail_to_talk(job->outcome, log);
+    text_free(&request);
+    return is_sent;
+}
+
+static void receive_reply(const PendingRequest *job)
+{
+    Outcome *outcome = job->outcome;
+    Text log = {0};
+    if (!compiler_pool_receive(job->slot, &outcome->storage, &log)) {
+        fail_to_talk(outcome, log);
     } else if (!reply_decode(text_bytes(&outcome->storage), &outcome->reply) ||
                (outcome->reply.succeeded && outcome->reply.output.length == 0)) {
         reply_free(&outcome->reply);
         fail(outcome, "error: the compiler's reply is malformed; is it from another release?\n");
-        compiler_pool_discard(slot);
+        compiler_pool_discard(job->slot);
     }
-    text_free(&request);
 }
 
 /* Taken once: after an upgrade the old compiler may still be running, and its replies must not be
@@ -120,38 +128,63 @@ static bool find_key(const Request *request, Digest *key)
     return cache_key(request, compiler_identity, key);
 }
 
-static bool answer(const Request *request, CacheUse cache_use, bool is_background, Outcome *outcome)
+static void begin(const Request *request, CacheUse cache_use, bool is_background, Outcome *outcome,
+                  PendingRequest *job)
 {
     char directory[PATH_MAX];
-    PendingRequest job = {
+    *job = (PendingRequest){
         .request = *request, .uses_cache = cache_use != BYPASS_CACHE, .outcome = outcome};
     *outcome = (Outcome){0};
     if (request->kind == REQUEST_SOURCE)
-        job.request.directory = path_of_current_folder(directory) ? directory : NULL;
-    if (!find_key(&job.request, &job.key)) {
+        job->request.directory = path_of_current_folder(directory) ? directory : NULL;
+    if (!find_key(&job->request, &job->key)) {
         fail_for_memory(outcome);
-    } else if (!find_in_cache(&job) && cache_use != ONLY_CACHE) {
+    } else if (!find_in_cache(job) && cache_use != ONLY_CACHE) {
         bool waited = false;
-        CompilerSlot *slot = compiler_pool_enter(job.key, is_background, &waited);
-        if (!waited || !find_in_cache(&job)) {
-            uint64_t start = clock_now();
-            ask(&job, slot);
-            outcome->reply.time = clock_now() - start;
-            store_in_cache(&job);
-        }
-        compiler_pool_leave(slot);
+        CompilerSlot *slot = compiler_pool_enter(job->key, is_background, &waited);
+        job->start = clock_now();
+        if ((!waited || !find_in_cache(job)) && send_request(job, slot))
+            job->slot = slot;
+        else
+            compiler_pool_leave(slot);
     }
-    return outcome->reply.succeeded;
+    job->request.directory = NULL;
+}
+
+void compile_begin(const Request *request, Outcome *outcome, PendingRequest *pending)
+{
+    begin(request, USE_CACHE, false, outcome, pending);
+}
+
+bool compile_has_answer(const PendingRequest *pending, int milliseconds)
+{
+    return pending->slot == NULL || compiler_pool_has_answer(pending->slot, milliseconds);
+}
+
+bool compile_end(PendingRequest *pending)
+{
+    Reply *reply = &pending->outcome->reply;
+    if (pending->slot != NULL) {
+        receive_reply(pending);
+        reply->time = clock_now() - pending->start;
+        store_in_cache(pending);
+        compiler_pool_leave(pending->slot);
+    }
+    return reply->succeeded;
 }
 
 bool compile(const Request *request, CacheUse cache_use, Outcome *outcome)
 {
-    return answer(request, cache_use, false, outcome);
+    PendingRequest pending;
+    begin(request, cache_use, false, outcome, &pending);
+    return compile_end(&pending);
 }
 
 bool compile_in_background(const Request *request, Outcome *outcome)
 {
-    return answer(request, USE_CACHE, true, outcome);
+    PendingRequest pending;
+    begin(request, USE_CACHE, true, outcome, &pending);
+    return compile_end(&pending);
 }
 
 static bool find_note_key(const Request *request, Digest *key)

@@ -99,7 +99,17 @@ CompilerSlot *compiler_pool_enter(Digest job, bool is_background, bool *waited)
     return slot;
 }
 
-bool compiler_pool_ask(CompilerSlot *slot, Bytes request, Text *reply, Text *log)
+static bool check_transfer(CompilerSlot *slot, int error, Text *log)
+{
+    if (error != 0) {
+        take_lock();
+        compiler_process_abandon(&slot->process, error, log);
+        drop_lock();
+    }
+    return error == 0;
+}
+
+bool compiler_pool_send(CompilerSlot *slot, Bytes request, Text *log)
 {
     CompilerProcess *process = &slot->process;
     if (process->served >= MAX_REQUESTS_PER_PROCESS || !compiler_process_is_ready(process)) {
@@ -110,14 +120,36 @@ bool compiler_pool_ask(CompilerSlot *slot, Bytes request, Text *reply, Text *log
         if (!started)
             return false;
     }
+    return check_transfer(slot, compiler_process_send(process, request), log);
+}
 
-    int error = compiler_process_exchange(process, request, reply);
-    if (error != 0) {
-        take_lock();
-        compiler_process_abandon(process, error, log);
-        drop_lock();
+bool compiler_pool_receive(CompilerSlot *slot, Text *reply, Text *log)
+{
+    return check_transfer(slot, compiler_process_receive(&slot->process, reply), log);
+}
+
+bool compiler_pool_has_answer(const CompilerSlot *slot, int milliseconds)
+{
+    return compiler_process_has_answered(&slot->process, milliseconds);
+}
+
+/* The first free slots are those that the next jobs get. */
+bool compiler_pool_has_spare(unsigned wanted)
+{
+    bool has_spare = false;
+    Text log = {0};
+    open_pool();
+    for (size_t index = 0, seen = 0; index < slot_count && seen < wanted; index++) {
+        CompilerProcess *process = &slots[index].process;
+        if (slots[index].is_taken)
+            continue;
+        has_spare |= seen++ == 0 && process->id != 0;
+        if (process->id == 0 && keeps_compilers)
+            compiler_process_start(process, &log);
     }
-    return error == 0;
+    drop_lock();
+    text_free(&log);
+    return has_spare;
 }
 
 void compiler_pool_discard(CompilerSlot *slot)

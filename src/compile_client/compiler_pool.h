@@ -14,9 +14,16 @@ CompilerSlot *compiler_pool_enter(Digest job, bool is_background, bool *waited);
 /* The most compilers that run at once. */
 unsigned compiler_pool_size(void);
 
-/* Starts the slot's compiler if need be. If no reply comes, `log` gets the cause, or is marked
- * failed if memory ran out. */
-bool compiler_pool_ask(CompilerSlot *slot, Bytes request, Text *reply, Text *log);
+/* The first starts the slot's compiler if need be. If either fails, `log` gets the cause, or is
+ * marked failed if memory ran out. */
+bool compiler_pool_send(CompilerSlot *slot, Bytes request, Text *log);
+bool compiler_pool_receive(CompilerSlot *slot, Text *reply, Text *log);
+
+/* Between those two: waits for at most that long, and says whether the second need not wait. */
+bool compiler_pool_has_answer(const CompilerSlot *slot, int milliseconds);
+
+/* Whether a compiler is running and idle. Starts more, without waiting, until `wanted` are. */
+bool compiler_pool_has_spare(unsigned wanted);
 
 /* Ends a compiler that can no longer be trusted. */
 void compiler_pool_discard(CompilerSlot *slot);

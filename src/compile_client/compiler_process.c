@@ -10,6 +10,7 @@
 
 #include "abi/message.h"
 #include "base/setting.h"
+#include "os/clock.h"
 #include "os/process.h"
 #include "os/shared_library.h"
 #include "os/socket.h"
@@ -155,14 +156,36 @@ static void take_output(const CompilerProcess *process, Text *words)
     file_resize(output, 0);
 }
 
-int compiler_process_exchange(CompilerProcess *process, Bytes request, Text *reply)
+int compiler_process_send(CompilerProcess *process, Bytes request)
+{
+    process->asked_at = clock_milliseconds();
+    return message_send(process->socket.descriptor, request);
+}
+
+/* Until the request's time is up. Negative if there is no limit. */
+static int64_t milliseconds_left(const CompilerProcess *process)
+{
+    int64_t limit = (int64_t)timeout_seconds() * 1000;
+    int64_t left = process->asked_at + limit - clock_milliseconds();
+    if (limit == 0)
+        return -1;
+    return left > 0 ? left : 0;
+}
+
+bool compiler_process_has_answered(const CompilerProcess *process, int milliseconds)
+{
+    int64_t left = milliseconds_left(process);
+    bool runs_out = left >= 0 && left <= milliseconds;
+    return socket_wait(process->socket.descriptor, runs_out ? left : milliseconds) != EAGAIN ||
+           runs_out;
+}
+
+int compiler_process_receive(CompilerProcess *process, Text *reply)
 {
     int socket = process->socket.descriptor;
-    int error = message_send(socket, request);
+    int error = socket_wait(socket, milliseconds_left(process));
     if (error == 0)
-        error = socket_wait(socket, timeout_seconds() > 0 ? timeout_seconds() * 1000 : -1);
-    if (error == 0)
-        error = message_receive(socket, reply);
+        error = is_still_ours(&process->socket) ? message_receive(socket, reply) : EBADF;
     if (error != 0)
         return error;
 

@@ -18,6 +18,7 @@ typedef struct CompilerProcess {
     OwnedFile socket;
     OwnedFile output; /* collects what it prints */
     unsigned served;  /* requests */
+    int64_t asked_at; /* in milliseconds */
 } CompilerProcess;
 
 /* CLEAT_COMPILER, or the cleat-compiler beside this library. */
@@ -29,9 +30,13 @@ bool compiler_process_start(CompilerProcess *process, Text *log);
 /* Whether it is running and waits for a request. */
 bool compiler_process_is_ready(const CompilerProcess *process);
 
-/* Sends a request and waits for the reply. Returns 0, or an errno value for
+/* Sends a request, and waits for its reply. Each returns 0, or an errno value for
  * compiler_process_abandon. */
-int compiler_process_exchange(CompilerProcess *process, Bytes request, Text *reply);
+int compiler_process_send(CompilerProcess *process, Bytes request);
+int compiler_process_receive(CompilerProcess *process, Text *reply);
+
+/* Between those two: waits for at most that long, and says whether the second need not wait. */
+bool compiler_process_has_answered(const CompilerProcess *process, int milliseconds);
 
 /* Ends the process after a failed exchange, and says in `log` what became of it. */
 void compiler_process_abandon(CompilerProcess *process, int error, Text *log);

@@ -8,10 +8,13 @@
 /* About what a user can notice. A launch would otherwise have waited as long. */
 enum { EXIT_GRACE = 300 * MILLISECOND, EXIT_POLL = 200 * MICROSECOND };
 
+enum { LONGEST_LOAD = 100 * MILLISECOND };
+
 typedef struct RunningJob {
     struct RunningJob *next;
     BackgroundJob job;
-    Request request;
+    bool is_owed; /* a launch has begun it, and gone ahead without it */
+    PendingRequest pending;
     uint64_t start;
     Outcome outcome;
     uint64_t compile_time;
@@ -23,7 +26,7 @@ typedef struct RunningJob {
 } RunningJob;
 
 static RunningJob *jobs; /* those that have not ended */
-static ConditionVariable job_compiled;
+static ConditionVariable job_advanced;
 static atomic_uint job_count;
 
 /* `exit` may come from a signal's handler, so it takes no lock. */
@@ -78,6 +81,7 @@ static void load_and_end(RunningJob *running, Text *reason)
         *link_to_job(job->choice) = running->next;
         atomic_fetch_sub(&job_count, 1);
         job->end(job->choice, candidate, running->compile_time);
+        condition_broadcast(&job_advanced);
     }
     lock_drop(LOCK_CHOICES);
     if (!is_first)
@@ -93,21 +97,32 @@ static void leave_job(RunningJob *running)
     free(running);
 }
 
+static Request request_of(const BackgroundJob *job)
+{
+    return candidate_request(job->choice->build, job->choice->kernel->name, &job->variant);
+}
+
 static void *run_job(void *argument)
 {
     RunningJob *running = argument;
     Build *build = running->job.choice->build;
     Device *device = build->device;
     thread_set_name("cleat-compile");
-    uint64_t start = clock_now();
-    compile_in_background(&running->request, &running->outcome);
-    running->compile_time = clock_now() - start;
+    if (running->is_owed) {
+        compile_end(&running->pending);
+        running->compile_time = clock_now() - running->start;
+    } else {
+        Request request = request_of(&running->job);
+        uint64_t start = clock_now();
+        compile_in_background(&request, &running->outcome);
+        running->compile_time = clock_now() - start;
+    }
 
     lock_take(LOCK_CHOICES);
-    atomic_fetch_sub(&exit_holds, running->job.is_owed);
+    atomic_fetch_sub(&exit_holds, running->is_owed);
     running->is_compiled = true;
     bool is_awaited = running->users > 1;
-    condition_broadcast(&job_compiled);
+    condition_broadcast(&job_advanced);
     lock_drop(LOCK_CHOICES);
 
     if (enter_loader()) {
@@ -135,48 +150,88 @@ bool background_has_job(const CodeChoice *choice)
     return *link_to_job(choice) != NULL;
 }
 
-bool background_start(BackgroundJob job)
+static RunningJob *new_job(BackgroundJob job, bool is_owed)
+{
+    RunningJob *running = malloc(sizeof *running);
+    if (running != NULL)
+        *running = (RunningJob){.job = job, .is_owed = is_owed, .start = clock_now(), .users = 1};
+    return running;
+}
+
+/* Under LOCK_CHOICES. The thread lets go of nothing before it has had the lock. */
+static bool give_thread(RunningJob *running)
 {
     static Once once;
     run_once(&once, watch_exit);
-    RunningJob *running = atomic_load(&is_exiting) ? NULL : malloc(sizeof *running);
-    if (running == NULL)
+    if (atomic_load(&is_exiting) || !thread_start(run_job, running))
         return false;
-    Build *build = job.choice->build;
-    *running = (RunningJob){jobs, job, .start = clock_now(), .users = 1};
-    running->request = candidate_request(build, job.choice->kernel->name, &job.variant);
-    if (!thread_start(run_job, running)) {
-        free(running);
-        return false;
-    }
-    /* The thread lets go of these only after it has had the lock. */
-    object_retain(build_retain(build)->device);
-    atomic_fetch_add(&exit_holds, job.is_owed);
+    object_retain(build_retain(running->job.choice->build)->device);
+    atomic_fetch_add(&exit_holds, running->is_owed);
     atomic_fetch_add(&job_count, 1);
+    running->next = jobs;
     jobs = running;
     return true;
 }
 
-bool background_await(const CodeChoice *choice, uint64_t patience, Text *reason)
+bool background_start(BackgroundJob job)
+{
+    RunningJob *running = new_job(job, false);
+    if (running != NULL && give_thread(running))
+        return true;
+    free(running);
+    return false;
+}
+
+bool background_start_here(BackgroundJob job, LeavesJob *leaves, const void *context, Text *reason)
+{
+    RunningJob *running = new_job(job, true);
+    reason->failed |= running == NULL;
+    if (running == NULL)
+        return false;
+    Request request = request_of(&job);
+    compile_begin(&request, &running->outcome, &running->pending);
+    if (!compile_has_answer(&running->pending, 0) && leaves(&running->pending, context)) {
+        lock_take(LOCK_CHOICES);
+        bool is_left = !background_has_job(job.choice) && give_thread(running);
+        lock_drop(LOCK_CHOICES);
+        if (is_left)
+            return true;
+    }
+    compile_end(&running->pending);
+    CodeCandidate *candidate =
+        candidate_load(job.choice->build, &job.variant, &running->outcome, reason);
+    lock_take(LOCK_CHOICES);
+    job.end(job.choice, candidate, 0);
+    leave_job(running);
+    lock_drop(LOCK_CHOICES);
+    return false;
+}
+
+void background_finish(const CodeChoice *choice, Text *reason)
 {
     RunningJob *running = *link_to_job(choice);
+    if (running == NULL)
+        return;
     running->users++;
-    for (uint64_t age = 0; !running->is_compiled;) {
-        if (patience == UINT64_MAX)
-            lock_wait(LOCK_CHOICES, &job_compiled);
-        else if ((age = clock_now() - running->start) < patience)
-            lock_wait_for(LOCK_CHOICES, &job_compiled, patience - age);
-        else
-            break;
-    }
-    bool is_compiled = running->is_compiled;
-    if (is_compiled) {
-        lock_drop(LOCK_CHOICES);
-        load_and_end(running, reason);
-        lock_take(LOCK_CHOICES);
-    }
+    while (!running->is_compiled)
+        lock_wait(LOCK_CHOICES, &job_advanced);
+    lock_drop(LOCK_CHOICES);
+    load_and_end(running, reason);
+    lock_take(LOCK_CHOICES);
     leave_job(running);
-    return is_compiled;
+}
+
+void background_await(const CodeChoice *choice, uint64_t patience)
+{
+    for (const RunningJob *running; (running = *link_to_job(choice)) != NULL;) {
+        uint64_t now = clock_now();
+        uint64_t deadline =
+            running->start +
+            (running->is_compiled ? running->compile_time + LONGEST_LOAD : patience);
+        if (now >= deadline)
+            return;
+        lock_wait_for(LOCK_CHOICES, &job_advanced, deadline - now);
+    }
 }
 
 /* The builds of the parent's jobs stay, as nothing can be unloaded here. */
@@ -189,7 +244,7 @@ void background_forget_after_fork(void)
         running->next = orphans;
         orphans = running;
     }
-    job_compiled = (ConditionVariable){0};
+    job_advanced = (ConditionVariable){0};
     atomic_store(&job_count, 0);
     atomic_store(&exit_holds, 0);
 }

@@ -34,9 +34,9 @@ void build_release(Build *build)
 {
     if (build == NULL || atomic_fetch_sub(&build->references, 1) != 1)
         return;
-    if (build->variants != NULL)
+    if (build->code != NULL)
         build_unload_code(build);
-    free((void *)build->variants);
+    free(build->code);
     program_info_free(&build->info);
     text_free(&build->options);
     text_free(&build->log);
@@ -62,8 +62,8 @@ static cl_int open_binary(Build *build, const char **problem)
         text_free(&build->encoded);
         return CL_INVALID_BINARY;
     }
-    build->variants = (VariantList *)calloc(build->info.kernels.count + 1, sizeof(VariantList));
-    return build->variants != NULL ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+    build->code = calloc(build->info.kernels.count + 1, sizeof *build->code);
+    return build->code != NULL ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }
 
 cl_int build_take_binary(Build *build, Bytes encoded, const char **problem)

@@ -11,6 +11,11 @@
 
 typedef _Atomic(CodeChoice *) VariantList;
 
+typedef struct KernelCode {
+    VariantList choices;
+    atomic_bool has_object; /* the application has created the kernel */
+} KernelCode;
+
 typedef struct Build {
     atomic_uint references;
     Device *device; /* outlives the build, as the program's context holds it */
@@ -22,7 +27,7 @@ typedef struct Build {
 
     /* Of an executable. */
     ProgramInfo info;
-    VariantList *variants; /* for each kernel, and then for the initializer */
+    KernelCode *code; /* for each kernel, and then for the initializer */
     _Atomic(void *) globals;
 } Build;
 

@@ -55,7 +55,7 @@ static void borrow_code(CodeChoice *choice, CodeChoice *list)
 
 CodeChoice *build_choice_for(Build *build, const KernelInfo *kernel, Variant *wanted)
 {
-    VariantList *list = &build->variants[kernel - build->info.kernels.items];
+    VariantList *list = &build->code[kernel - build->info.kernels.items].choices;
     CodeChoice *known = atomic_load_explicit(list, memory_order_acquire);
     do {
         CodeChoice *choice = find_choice(known, wanted);
@@ -80,7 +80,7 @@ static LoadedCode *initializer_code(Build *build, Text *reason)
         return NULL;
     choice->newest = candidate_make(build, build->info.initializer, &general, reason);
     if (choice->newest != NULL)
-        return add_choice(&build->variants[build->info.kernels.count], choice)->newest->code;
+        return add_choice(&build->code[build->info.kernels.count].choices, choice)->newest->code;
     choice_free(choice);
     return NULL;
 }
@@ -122,7 +122,7 @@ void build_unload_code(Build *build)
         device->hooks->free_globals(device, globals);
     for (size_t index = 0; index <= build->info.kernels.count; index++) {
         CodeChoice *next = NULL;
-        for (CodeChoice *choice = build->variants[index]; choice != NULL; choice = next) {
+        for (CodeChoice *choice = build->code[index].choices; choice != NULL; choice = next) {
             next = choice->next;
             choice_free(choice);
         }

@@ -77,6 +77,8 @@ static cl_int find_sites(Kernel *kernel, const char *name)
         }
         const KernelInfo *info = build_find_kernel(build, name);
         kernel->sites[index] = (KernelSite){info, build};
+        if (info != NULL)
+            atomic_store(&build->code[info - build->info.kernels.items].has_object, true);
         if (kernel->info == NULL)
             kernel->info = info;
         is_built = true;

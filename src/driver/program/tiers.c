@@ -1,7 +1,10 @@
-/* Nothing predicts how long a compile or a launch will take, so the two race: quick code gets the
- * cores that the full compile leaves, and gives way between any two tiles. What can be lost is the
- * time of one tile in quick code, and that of the quick compile where no core is spare. The more
- * that could be, the longer is the full compile's head start. */
+/* Quick code has two uses. It shows that the kernel compiles, so the enqueue can return, and the
+ * application can ask for its next kernel. And it runs if the full code is late.
+ *
+ * Nothing predicts how long a compile or a launch will take. But most compiles are over before
+ * quick code could finish a launch, so they get a head start. After that the two race: quick code
+ * gets the cores that are left, and gives way between any two tiles. What can be lost is the time
+ * of one tile, so the fewer tiles there are, the longer is the head start. */
 #include "driver/program/tiers.h"
 
 #include "compile_client/compiler_pool.h"
@@ -11,11 +14,8 @@
 #include "os/clock.h"
 
 enum {
-    /* Quick code can be 200 times slower. */
-    MANY_TILES_PER_THREAD = 1024,
-    PATIENCE_WITH_HALF_AS_MANY = 40 * MILLISECOND,
-    PATIENCE_WITHOUT_CORE = 100 * MILLISECOND,
-    MOST_PATIENCE = SECOND,
+    HEAD_START = 60 * MILLISECOND,
+    MANY_TILES_PER_THREAD = 256, /* quick code can be 200 times slower */
 };
 
 static Variant quick_variant(const CodeChoice *choice)
@@ -102,46 +102,80 @@ static bool has_quick_code_in_cache(const CodeChoice *choice)
     return is_there;
 }
 
-/* The last compiler is left for quick code and the application's builds. */
-static void start_full_compile(CodeChoice *choice)
+static uint64_t head_start_for(const CodeChoice *choice, const Range *range)
 {
-    if (has_quick_code_in_cache(choice))
-        return;
-    unsigned limit = compiler_pool_size() - 1;
-    lock_take(LOCK_CHOICES);
-    if (choice->first == NULL && !background_has_job(choice) && background_count() < limit)
-        background_start((BackgroundJob){choice, choice->variant, true, end_job});
-    lock_drop(LOCK_CHOICES);
-}
-
-static uint64_t patience_for(const CodeChoice *choice, const Range *range)
-{
-    unsigned threads = choice->build->device->root->thread_count;
-    if (range == NULL)
-        return UINT64_MAX;
     uint64_t tile = choice->variant.flags & VARIANT_FLAT ? QUICK_TILE : range_group_size(range);
-    uint64_t tiles = range_work_items(range) / tile / threads + 1;
-    uint64_t patience = (uint64_t)PATIENCE_WITH_HALF_AS_MANY * (MANY_TILES_PER_THREAD / tiles) / 2;
-    if (background_count() >= threads)
-        patience += PATIENCE_WITHOUT_CORE;
-    return patience < MOST_PATIENCE ? patience : MOST_PATIENCE;
+    uint64_t tiles = range_work_items(range) / tile / choice->build->device->root->thread_count + 1;
+    return (uint64_t)HEAD_START *
+           (tiles < MANY_TILES_PER_THREAD ? MANY_TILES_PER_THREAD / tiles : 1);
 }
 
-typedef enum FullCode { FULL_READY, FULL_PENDING, FULL_FAILED, FULL_NOT_ASKED } FullCode;
+static bool has_kernel_to_come(const Build *build)
+{
+    for (size_t index = 0; index < build->info.kernels.count; index++) {
+        const KernelCode *code = &build->code[index];
+        if (atomic_load(&code->has_object) && atomic_load(&code->choices) == NULL)
+            return true;
+    }
+    return false;
+}
 
-static FullCode await_full_code(CodeChoice *choice, uint64_t patience, Text *reason)
+/* Only with a core for it and a compiler that has started is the quick compile the sooner. */
+static bool should_go_ahead(const Build *build)
+{
+    unsigned cores = build->device->root->thread_count;
+    unsigned busy = background_count() + 1;
+    return busy < cores && has_kernel_to_come(build) &&
+           compiler_pool_has_spare(busy + 1 < cores ? 2 : 1);
+}
+
+typedef struct FirstLaunch {
+    const CodeChoice *choice;
+    const Range *range;
+} FirstLaunch;
+
+/* The last compiler is kept for quick code and the application's builds. */
+static bool goes_without_full_code(const PendingRequest *full, const void *context)
+{
+    const FirstLaunch *launch = context;
+    const CodeChoice *choice = launch->choice;
+    if (has_quick_code_in_cache(choice) || background_count() + 2 > compiler_pool_size())
+        return false;
+    return should_go_ahead(choice->build) ||
+           !compile_has_answer(full, (int)(head_start_for(choice, launch->range) / MILLISECOND));
+}
+
+/* Whether the choice has code with which it must do: its full code, or quick code for want of that.
+ */
+static bool finish_full_code(CodeChoice *choice, Text *reason)
 {
     lock_take(LOCK_CHOICES);
-    bool had_job = choice->first == NULL && background_has_job(choice);
-    FullCode state = FULL_NOT_ASKED;
-    if (had_job && !background_await(choice, patience, reason))
-        state = FULL_PENDING;
-    else if (choice->has_failed && (had_job || atomic_load(&choice->general) != NULL))
-        state = FULL_FAILED;
-    if (choice->first != NULL)
-        state = FULL_READY;
+    if (choice->first == NULL)
+        background_finish(choice, reason);
+    bool is_final =
+        atomic_load(&choice->general) != NULL && (choice->first != NULL || choice->has_failed);
     lock_drop(LOCK_CHOICES);
-    return state;
+    return is_final;
+}
+
+static bool is_being_compiled(const CodeChoice *choice)
+{
+    lock_take(LOCK_CHOICES);
+    bool has_job = background_has_job(choice);
+    lock_drop(LOCK_CHOICES);
+    return has_job;
+}
+
+static bool make_first_code(CodeChoice *choice, const Range *range, Text *reason)
+{
+    BackgroundJob job = {choice, choice->variant, end_job};
+    if (is_being_compiled(choice) ||
+        background_start_here(job, goes_without_full_code, &(FirstLaunch){choice, range}, reason))
+        return compile_quickly(choice) || finish_full_code(choice, reason);
+    if (atomic_load(&choice->general) == NULL)
+        return false;
+    choice_recall(choice);
+    return true;
 }
 
 bool tiers_make_ready(CodeChoice *choice, const Range *range, Text *reason)
@@ -155,16 +189,19 @@ bool tiers_make_ready(CodeChoice *choice, const Range *range, Text *reason)
         return true;
     if (!choice->build->device->root->policy.has_tiers || !choice_may_change(choice))
         return general != NULL || compile_here(choice, reason);
+    if (range != NULL && general == NULL)
+        return make_first_code(choice, range, reason);
+    /* A forked child has quick code, but no job. */
+    return (range != NULL && is_being_compiled(choice)) || finish_full_code(choice, reason) ||
+           compile_here(choice, reason);
+}
 
-    if (general == NULL && range != NULL) {
-        if (tiers_take_from_cache(choice))
-            return true;
-        start_full_compile(choice);
-    }
-    FullCode state = await_full_code(choice, patience_for(choice, range), reason);
-    if (state == FULL_PENDING && general == NULL && !compile_quickly(choice))
-        state = await_full_code(choice, UINT64_MAX, reason);
-    if (state == FULL_NOT_ASKED)
-        return compile_here(choice, reason);
-    return atomic_load(&choice->general) != NULL;
+void tiers_give_head_start(CodeChoice *choice, const Range *range)
+{
+    while (atomic_load(&choice->general) == NULL)
+        choice = choice->lender;
+    lock_take(LOCK_CHOICES);
+    if (choice->first == NULL)
+        background_await(choice, head_start_for(choice, range));
+    lock_drop(LOCK_CHOICES);
 }

@@ -17,4 +17,7 @@ bool tiers_take_from_cache(CodeChoice *choice);
  * range. Without a range that is the full code. On failure `reason` has the cause. */
 bool tiers_make_ready(CodeChoice *choice, const Range *range, Text *reason);
 
+/* Before a launch runs quick code: waits a while for the full code. */
+void tiers_give_head_start(CodeChoice *choice, const Range *range);
+
 #endif

@@ -164,10 +164,10 @@ static void advance(CodeChoice *choice, const void *arguments)
         !can_afford(choice, best->compile_time) ||
         background_count() > cores_of(choice) / CORES_PER_JOB || background_has_job(choice))
         return;
-    BackgroundJob job = {choice, best->variant, .end = begin_trial};
+    BackgroundJob job = {choice, best->variant, begin_trial};
     choice->tuning->rival = best;
     if (choice->first == NULL)
-        job = (BackgroundJob){choice, choice->variant, .end = end_borrowing};
+        job = (BackgroundJob){choice, choice->variant, end_borrowing};
     else if (!propose(choice, best, &job.variant))
         return;
     if (!background_start(job))
@@ -264,7 +264,7 @@ void timing_offer_launch(Timing *timing)
         return;
     lock_take(LOCK_CHOICES);
     Tuning *tuning = choice->tuning;
-    if (can_afford(choice, timing->expected_time * cores_of(choice))) {
+    if (timing->expected_time <= tuning->stable.run_time / RUN_TIME_PER_OVERHEAD) {
         uint64_t turn = tuning->turns++;
         timing->challenger = challenger;
         timing->pair = turn / 2;

@@ -69,7 +69,7 @@ static CodePolicy chosen_policy(const Target *target)
     bool is_free = forced < 0 && strategy > UINT32_MAX && target->cpu.width == 0 &&
                    setting_text(SETTING_CPU_DUMP) == NULL;
     return (CodePolicy){
-        .has_tiers = is_free && setting_number(SETTING_TIERS, 0) != 0,
+        .has_tiers = is_free && setting_number(SETTING_TIERS, 1) != 0,
         .is_tuned = is_free,
         .is_quick = forced == QUICK,
         .is_specialized = forced == SPECIALIZED,

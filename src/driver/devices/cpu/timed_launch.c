@@ -6,6 +6,7 @@
 #include "driver/devices/cpu/arena.h"
 #include "driver/devices/cpu/quick_launch.h"
 #include "driver/devices/cpu/tiling.h"
+#include "driver/program/tiers.h"
 #include "driver/program/tuning.h"
 #include "os/clock.h"
 #include "os/processor.h"
@@ -202,6 +203,10 @@ void run_best_code(CpuRun *run)
     Timing timing = {command->choice, command->arguments,
                      .work_items = range_work_items(&command->range)};
     bool is_timed = timing_begin(&timing);
+    if (candidate_is_quick(timing.candidate)) {
+        tiers_give_head_start(timing.choice, &command->range);
+        timing.candidate = choice_best(timing.choice, timing.arguments);
+    }
     bool is_quick = candidate_is_quick(timing.candidate);
     LoopPlan plan;
     if (is_quick) {
