@@ -14,6 +14,7 @@ using namespace llvm;
 namespace
 {
 constexpr size_t SHORT_ROW = 8; /* of tests of one value */
+constexpr size_t MOST_BLOCKS_FOR_LOOPS = 6000;
 
 /* Poison also stands for lanes and paths that nothing uses, where a 0 would cost instructions. */
 bool is_placeholder(const Use &operand)
@@ -101,8 +102,9 @@ Function &function_of(Any &unit)
 class Pipeline
 {
   public:
-    explicit Pipeline(LLVMTargetMachineRef machine)
-        : builder(reinterpret_cast<TargetMachine *>(machine), {}, {}, &callbacks)
+    Pipeline(LLVMTargetMachineRef machine, bool budgeted)
+        : builder(reinterpret_cast<TargetMachine *>(machine), {}, {}, &callbacks),
+          has_budget(budgeted)
     {
         builder.registerLoopAnalyses(loops);
         builder.registerFunctionAnalyses(functions);
@@ -122,6 +124,7 @@ class Pipeline
     void run(Module &module, const char *text)
     {
         gate = &module.getContext().getOptPassGate();
+        skips_loops = false;
         parse<ModulePassManager>(text).run(module, modules);
         forget_analyses();
     }
@@ -129,6 +132,7 @@ class Pipeline
     void run(Function &function, const char *text)
     {
         gate = &function.getContext().getOptPassGate();
+        skips_loops = has_budget && function.size() > MOST_BLOCKS_FOR_LOOPS;
         parse<FunctionPassManager>(text).run(function, functions);
         forget_analyses();
     }
@@ -152,6 +156,11 @@ class Pipeline
 
     bool passes_gate(StringRef pass)
     {
+        /* For each loop, these bring facts about the whole function up to date. */
+        if (skips_loops &&
+            (pass == "LoopRotatePass" || pass == "LoopUnrollPass" || pass == "LICMPass" ||
+             pass == "IndVarSimplifyPass" || pass == "LoopVectorizePass"))
+            return false;
         return !gate->isEnabled() ||
                gate->shouldRunPass(callbacks.getPassNameForClassName(pass), "");
     }
@@ -180,6 +189,8 @@ class Pipeline
     FunctionAnalysisManager functions;
     CGSCCAnalysisManager components;
     ModuleAnalysisManager modules;
+    bool has_budget;
+    bool skips_loops = false;
     OptPassGate *gate = nullptr;
     SmallVector<WeakVH> holds;
 };
@@ -198,7 +209,7 @@ template <typename Unit> void run_passes(Unit &unit, const char *text, LLVMTarge
     if (kept != kept_pipelines().end())
         kept->second->run(unit, text);
     else
-        Pipeline(machine).run(unit, text);
+        Pipeline(machine, false).run(unit, text);
 }
 } // namespace
 
@@ -206,7 +217,7 @@ void ir_keep_pipeline(LLVMTargetMachineRef machine)
 {
     std::unique_ptr<Pipeline> &kept = kept_pipelines()[machine];
     if (kept == nullptr)
-        kept = std::make_unique<Pipeline>(machine);
+        kept = std::make_unique<Pipeline>(machine, machine != nullptr);
 }
 
 void ir_run_passes(LLVMModuleRef module, const char *pipeline, LLVMTargetMachineRef machine)

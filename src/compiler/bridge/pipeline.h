@@ -15,7 +15,8 @@ void ir_run_passes(LLVMModuleRef module, const char *pipeline, LLVMTargetMachine
 void ir_run_function_passes(LLVMValueRef function, const char *pipeline,
                             LLVMTargetMachineRef machine);
 
-/* For a machine that is never disposed of: sets up its pass managers once, and not for each run. */
+/* For a machine that is never disposed of: sets up its pass managers once, and not for each run.
+ * They leave the loops of a huge function as they are. */
 void ir_keep_pipeline(LLVMTargetMachineRef machine);
 
 #ifdef __cplusplus

@@ -12,7 +12,11 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
+#include "compiler/bridge/promote.h"
+
 using namespace llvm;
+
+constexpr size_t MANY_BLOCKS = 200;
 
 // Poison starts at the nearest block above the definition and all stray uses. Starting it any
 // higher would keep an earlier iteration's value alive around the enclosing loop.
@@ -53,7 +57,11 @@ void rebuild_ssa(LLVMValueRef function)
     }
     for (Instruction *definition : definitions)
         repair_uses(*definition, dominators);
-    PromoteMemToReg(variables, dominators);
+    auto is_reached = [&](BasicBlock &block) { return dominators.isReachableFromEntry(&block); };
+    if (target.size() > MANY_BLOCKS && all_of(target, is_reached))
+        promote_by_live_ranges(variables, dominators);
+    else
+        PromoteMemToReg(variables, dominators);
 }
 
 LLVMValueRef clone_function(LLVMValueRef function)

@@ -8,13 +8,13 @@
 
 /* In instructions. A call costs the saving of every live vector, so the callee must outweigh that.
  */
-enum { MOST_GROWTH = 3000, SMALLEST_CALLEE = 48, SMALLEST_IF_ASKED = 16 };
+enum { MOST_GROWTH = 1500, SMALLEST_CALLEE = 20, SMALLEST_IF_ASKED = 12 };
 
-typedef struct Callee {
+typedef struct CalleeCopies {
     double size;   /* with its own callees inlined */
     double copies; /* that inlining would make; 0 until that is known */
     bool is_pure;
-} Callee;
+} CalleeCopies;
 
 static bool has_plain_parts(LLVMTypeRef type)
 {
@@ -40,9 +40,9 @@ static bool only_computes(LLVMValueRef instruction)
            ir_opcode(instruction) == LLVMPHI || LLVMIsATerminatorInst(instruction) != NULL;
 }
 
-static Callee *measure(LLVMValueRef function, Map *known)
+static CalleeCopies *measure(LLVMValueRef function, Map *known)
 {
-    Callee *own = map_get(known, function);
+    CalleeCopies *own = map_get(known, function);
     if (own != NULL)
         return own;
     own = allocate(1, sizeof *own);
@@ -53,7 +53,7 @@ static Callee *measure(LLVMValueRef function, Map *known)
     FOR_BLOCKS (block, function) {
         FOR_INSTRUCTIONS (instruction, block) {
             LLVMValueRef target = ir_callee(instruction);
-            const Callee *callee =
+            const CalleeCopies *callee =
                 target != NULL && !LLVMIsDeclaration(target) ? measure(target, known) : NULL;
             own->size += callee != NULL && !is_cold(target) ? callee->size : 1;
             own->is_pure &= callee != NULL ? callee->is_pure : only_computes(instruction);
@@ -73,7 +73,7 @@ static bool has_constant_argument(LLVMValueRef call)
 /* Callers are settled first, as one that is shared holds a single copy of its callees. */
 static double settle(LLVMValueRef function, Map *known)
 {
-    Callee *own = measure(function, known);
+    CalleeCopies *own = measure(function, known);
     if (own->copies != 0)
         return own->copies;
     double copies = 0;

@@ -4,6 +4,9 @@
 #include "compiler/bridge/debug_info.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 
+/* In a packet's code, the masks of many branches are alive over many blocks. */
+enum { MOST_BLOCKS = 4000 };
+
 bool inline_kernel(Planner *planner)
 {
     const PlanRequest *request = planner->request;
@@ -20,6 +23,8 @@ bool inline_kernel(Planner *planner)
     if (plan->keeps_calls || plan->for_debugging)
         planner->why_scalar =
             sparingly ? "it is built for debugging, or without optimization" : "it is too large";
+    else if (LLVMCountBasicBlocks(request->kernel) > MOST_BLOCKS && !uses_sub_groups(module))
+        planner->why_scalar = "it has too many branches";
     return true;
 }
 

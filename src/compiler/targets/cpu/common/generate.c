@@ -53,32 +53,38 @@ static const char *const unbounded_passes[] = {
     NULL,
 };
 
+static const char *const loop_passes[] = {
+    "Canonicalize Freeze Instructions in Loops",
+    "Loop Strength Reduction",
+    NULL,
+};
+
 /* Of the blocks over which the register allocator looks for a place to split a value. */
 enum { USUAL_SEARCH = 10000, BOUNDED_SEARCH = 200 };
 
-typedef struct Machine {
+typedef struct KeptMachine {
     const CpuBackEnd *back_end;
     CpuTarget target;
     bool optimize;
     LLVMTargetMachineRef llvm;
     CodeGenerator *generators[EFFORT_COUNT]; /* of objects */
-} Machine;
+} KeptMachine;
 
 typedef struct PassChoice {
     const CpuBackEnd *back_end;
     Effort effort;
 } PassChoice;
 
-static Machine *find_machine(const CpuBackEnd *back_end, CpuTarget target, bool optimize)
+static KeptMachine *find_machine(const CpuBackEnd *back_end, CpuTarget target, bool optimize)
 {
-    static ARRAY_OF(Machine) machines;
+    static ARRAY_OF(KeptMachine) machines;
     FOR_EACH (machine, &machines)
         if (machine->back_end == back_end && machine->target.level == target.level &&
             machine->target.pointer_bits == target.pointer_bits && machine->optimize == optimize)
             return machine;
     LLVMTargetMachineRef llvm = back_end->create_machine(target, optimize);
     ir_keep_pipeline(llvm);
-    array_push(&machines, (Machine){back_end, target, optimize, llvm, {NULL}});
+    array_push(&machines, (KeptMachine){back_end, target, optimize, llvm, {NULL}});
     return &machines.items[machines.count - 1];
 }
 
@@ -98,13 +104,14 @@ static bool is_left_out(const void *context, const char *pass)
 {
     const PassChoice *choice = context;
     return is_among(idle_passes, pass) || is_among(choice->back_end->idle_passes, pass) ||
-           (choice->effort == EFFORT_BOUNDED && is_among(unbounded_passes, pass)) ||
+           (choice->effort <= EFFORT_LOW && is_among(loop_passes, pass)) ||
+           (choice->effort <= EFFORT_BOUNDED && is_among(unbounded_passes, pass)) ||
            (choice->effort != EFFORT_NONE && is_among(idle_if_optimizing, pass));
 }
 
 void generate_code(const CpuJob *job, Effort effort, LLVMModuleRef module, Text *code)
 {
-    Machine *machine = find_machine(job->back_end, job->target, effort != EFFORT_NONE);
+    KeptMachine *machine = find_machine(job->back_end, job->target, effort != EFFORT_NONE);
     PassChoice choice = {job->back_end, effort};
     CodeGenerator *own = NULL;
     CodeGenerator **generator = job->output == EMIT_OBJECT ? &machine->generators[effort] : &own;
@@ -113,7 +120,7 @@ void generate_code(const CpuJob *job, Effort effort, LLVMModuleRef module, Text 
             machine->llvm, job->output == EMIT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile,
             is_left_out, &choice);
     code_generator_set_option("grow-region-complexity-budget",
-                              effort == EFFORT_BOUNDED ? BOUNDED_SEARCH : USUAL_SEARCH);
+                              effort <= EFFORT_BOUNDED ? BOUNDED_SEARCH : USUAL_SEARCH);
     code_generator_run(*generator, module, code);
     code_generator_free(own);
 }

@@ -4,8 +4,13 @@
 
 #include "compiler/targets/cpu/common/cpu.h"
 
-/* The second does without what takes more than linear time in the number of blocks. */
-typedef enum Effort { EFFORT_NONE, EFFORT_BOUNDED, EFFORT_FULL, EFFORT_COUNT } Effort;
+typedef enum Effort {
+    EFFORT_NONE,
+    EFFORT_LOW,     /* as the next, and loops keep their counters */
+    EFFORT_BOUNDED, /* without what takes time for each value in each block */
+    EFFORT_FULL,
+    EFFORT_COUNT,
+} Effort;
 
 /* It lasts as long as the process. */
 LLVMTargetMachineRef cpu_machine(const CpuBackEnd *back_end, CpuTarget target, bool optimize);

@@ -7,7 +7,7 @@
 #include "compiler/ir/simplify.h"
 #include "compiler/targets/cpu/common/lower.h"
 
-enum { MOST_BLOCKS = 500, MOST_VECTOR_PHIS = 1000 };
+enum { MOST_BLOCKS = 500, MOST_BLOCKS_FOR_LOOPS = 2000, MOST_VECTOR_PHIS = 1000 };
 
 #define TIDY "sroa,early-cse<memssa>,simplifycfg,"
 #define HOIST "loop-mssa(licm<allowspeculation>),"
@@ -18,7 +18,7 @@ static const char *const scalar_passes = TIDY IR_COMBINE
     "," HOIST "loop(indvars,loop-idiom),loop-vectorize," IR_COMBINE ",simplifycfg,adce";
 
 /* Combining asks what is known of each operand, and the answers branch at every phi. */
-static const char *const tangled_passes = TIDY "instsimplify,adce";
+static const char *const tangled_passes = TIDY "adce";
 
 /* For the functions that a huge kernel still calls. */
 static const char *const callee_passes =
@@ -85,8 +85,12 @@ void optimize_entry(LLVMModuleRef module, const CpuJob *job, const Plan *plan,
 
 Effort affordable_effort(LLVMModuleRef module)
 {
-    FOR_FUNCTIONS (function, module)
+    Effort effort = EFFORT_FULL;
+    FOR_FUNCTIONS (function, module) {
+        if (LLVMCountBasicBlocks(function) > MOST_BLOCKS_FOR_LOOPS)
+            return EFFORT_LOW;
         if (is_large(function))
-            return EFFORT_BOUNDED;
-    return EFFORT_FULL;
+            effort = EFFORT_BOUNDED;
+    }
+    return effort;
 }
