@@ -7,6 +7,7 @@
 #include "abi/launch.h"
 #include "compiler/bridge/module.h"
 #include "compiler/front/job.h"
+#include "compiler/passes/argument_uses.h"
 #include "compiler/passes/arguments.h"
 #include "compiler/passes/passes.h"
 #include "compiler/passes/references.h"
@@ -181,6 +182,7 @@ static bool describe_kernels(LLVMModuleRef module, ProgramInfo *info, Text *log)
         array_push(&info->kernels, kernel);
     }
     references_free(&references);
+    describe_argument_uses(module, info);
     return described;
 }
 

@@ -7,6 +7,7 @@
 #include <llvm-c/Target.h>
 #include <string.h>
 
+#include "compiler/targets/cpu/atomics/deferred.h"
 #include "compiler/targets/cpu/common/dump.h"
 #include "compiler/targets/cpu/common/generate.h"
 #include "compiler/targets/cpu/common/lower.h"
@@ -187,6 +188,7 @@ static bool assemble(const CpuJob *job, const Plan *plan, LLVMTargetMachineRef m
         inline_regions(module, plan, machine);
     else
         optimize_entry(module, job, plan, machine);
+    lower_deferred_atomics(module);
     CpuCode code = describe_code(plan);
     code.stack_bytes = bound_stack(module);
     export_as(job, add_description(module, code, job->appendix), CPU_CODE_SYMBOL);
