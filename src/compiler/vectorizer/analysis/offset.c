@@ -276,6 +276,8 @@ static Slope slope_of(SlopeSearch *search, LLVMValueRef value)
         return slope_of_quotient(search, value);
     if (opcode == LLVMBitCast || (!is_pure(value) && !is_division(value)))
         return (Slope){INFINITY, false};
+    if (opcode == LLVMSelect && isinf(slope_of(search, LLVMGetOperand(value, 0)).size))
+        return (Slope){INFINITY, false};
     return slope_of_operands(search, value, opcode == LLVMSelect);
 }
 
@@ -290,4 +292,9 @@ double slope_of_terms(const Shapes *shapes, const GepTerms *terms)
                                              : slope.size * fabs((double)terms->terms[term].scale));
     }
     return steepest;
+}
+
+bool depends_on_data(const Shapes *shapes, LLVMValueRef value)
+{
+    return isinf(slope_of(&(SlopeSearch){.shapes = shapes}, value).size);
 }

@@ -29,4 +29,7 @@ bool range_of_terms(const Shapes *shapes, const GepTerms *terms, ValueRange *sum
  * position, as in `x / 3` or `(int)(x * zoom)`. Infinite if they do not, or if they count rows. */
 double slope_of_terms(const Shapes *shapes, const GepTerms *terms);
 
+/* True if it does not follow from the position at all. */
+bool depends_on_data(const Shapes *shapes, LLVMValueRef value);
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "abi/launch.h"
 #include "compiler/ir/build.h"
+#include "compiler/vectorizer/analysis/pattern.h"
 
 enum {
     NEARBY = 32,          /* instructions */
@@ -12,6 +13,7 @@ enum {
     WIDEST_WINDOW = 4,    /* registers */
     MOST_GROWTH = 24000,  /* a function's length, times the permutations of one load */
     WINDOW_TEST_COST = 8, /* as most of it is scalar, and runs beside the vectors */
+    DEEPEST_INDEX = 10,
 };
 
 static const Table none = {.kind = TABLE_NONE};
@@ -158,9 +160,9 @@ static Table bounded_table(const Shapes *shapes, const VectorUnit *unit, SplitAd
 }
 
 static Table window(const Shapes *shapes, const VectorUnit *unit, SplitAddress address,
-                    unsigned bytes)
+                    unsigned bytes, double slope)
 {
-    double span = slope_of_terms(shapes, &address.apart) * (shapes->packing.width - 1) + bytes;
+    double span = slope * (shapes->packing.width - 1) + bytes;
     if (LLVMGetIntTypeWidth(address.type) != 32 || span > WIDEST_WINDOW * unit->register_bits / 8.0)
         return none;
     /* There is room on both sides where that costs nothing, as the ends may not be the extremes. */
@@ -172,25 +174,75 @@ static Table window(const Shapes *shapes, const VectorUnit *unit, SplitAddress a
                   bytes);
 }
 
+static bool can_be_picked(const Shapes *shapes, const VectorUnit *unit, const MemoryAccess *load,
+                          SplitAddress *address)
+{
+    if (unit->memory.permute_bytes == 0 || load->stores || is_pointer(load->element) ||
+        load->element_bytes > 2 * WORD_BYTES || is_volatile_or_atomic(load->instruction) ||
+        !split_address(shapes, load->pointer, address))
+        return false;
+    /* No record may straddle entries. */
+    return address->step >= WORD_BYTES || address->step >= load->count * load->element_bytes;
+}
+
 Table table_of(const Shapes *shapes, const VectorUnit *unit, const MemoryAccess *load)
 {
     SplitAddress address;
     unsigned bytes = load->count * load->element_bytes;
-    if (unit->memory.permute_bytes == 0 || load->stores || is_pointer(load->element) ||
-        load->element_bytes > 2 * WORD_BYTES || is_volatile_or_atomic(load->instruction) ||
-        !split_address(shapes, load->pointer, &address))
-        return none;
-    /* No record may straddle entries. */
-    if (address.step < WORD_BYTES && address.step < bytes)
+    if (!can_be_picked(shapes, unit, load, &address))
         return none;
     Table table = bounded_table(shapes, unit, address, bytes);
     if (table.kind == TABLE_LITERAL && table.entries == table.piece)
         return table;
-    Table near = window(shapes, unit, address, bytes);
+    Table near = window(shapes, unit, address, bytes, slope_of_terms(shapes, &address.apart));
     if (near.kind != TABLE_NONE && (table.kind == TABLE_NONE || near.cost < table.cost))
         return near;
     bool is_read = table.kind == TABLE_BOUNDED;
     return is_read && (is_written_nearby(load) || table.entries * table.stride > CPU_ARENA_MARGIN)
                ? none
                : table;
+}
+
+/* Arithmetic on the id's low bits, as in a butterfly, fails in whole passes. */
+static bool regroups_lanes(const Shapes *shapes, LLVMValueRef value, int depth, int *visits)
+{
+    if (shape_of(shapes, value).kind != SHAPE_LIKELY || ir_opcode(value) == LLVMPHI ||
+        depth == DEEPEST_INDEX || --*visits < 0)
+        return false;
+    Pattern pattern = pattern_of(shapes, value);
+    if ((pattern.rule == RULE_BITS || pattern.rule == RULE_QUOTIENT) &&
+        !LLVMIsConstant(LLVMGetOperand(value, !pattern.operand)))
+        return true;
+    for (unsigned index = 0; index < operand_count(value); index++)
+        if (regroups_lanes(shapes, LLVMGetOperand(value, index), depth + 1, visits))
+            return true;
+    return false;
+}
+
+/* A tile in local memory is so narrow that most packets are at its border. */
+bool pattern_fails_often(const Shapes *shapes, const VectorUnit *unit, LLVMValueRef pointer)
+{
+    int visits = 4 * DEEPEST_INDEX;
+    return shape_of(shapes, pointer).kind == SHAPE_LIKELY &&
+           shapes->count <= unit->thresholds.short_function &&
+           (space_of(pointer) == IR_LOCAL || regroups_lanes(shapes, pointer, 0, &visits));
+}
+
+Table table_to_try(const Shapes *shapes, const VectorUnit *unit, const MemoryAccess *load)
+{
+    SplitAddress address;
+    unsigned bytes = load->count * load->element_bytes;
+    if (shapes->count > 2 * (size_t)unit->thresholds.short_function ||
+        !can_be_picked(shapes, unit, load, &address) || LLVMGetIntTypeWidth(address.type) != 32)
+        return none;
+    if (pattern_fails_often(shapes, unit, load->pointer))
+        return window(shapes, unit, address, bytes, 2.0 * address.step);
+    if (shape_of(shapes, load->pointer).kind != SHAPE_VARYING || address.apart.count != 1 ||
+        address.apart.terms[0].scale <= 0 || address.step > 4 * WORD_BYTES ||
+        !depends_on_data(shapes, address.apart.terms[0].index) || is_written_nearby(load))
+        return none;
+    unsigned size = 2 * unit->memory.permute_bytes;
+    return bytes > size ? none
+                        : cut_up(shapes, unit, (Table){.kind = TABLE_GUESSED, .address = address},
+                                 size - bytes, bytes);
 }

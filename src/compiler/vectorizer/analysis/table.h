@@ -14,6 +14,7 @@ typedef enum TableKind {
     TABLE_LITERAL, /* part of a constant array */
     TABLE_BOUNDED, /* the offsets are known to lie in it */
     TABLE_WINDOW,  /* they probably lie close together, wherever that is */
+    TABLE_GUESSED, /* they may lie in it, if the array is short */
 } TableKind;
 
 /* Entry N is a word that starts N * stride bytes into the table. Unless it is a window, the table
@@ -30,6 +31,13 @@ typedef struct Table {
 
 /* TABLE_NONE where a gather is better. */
 Table table_of(const Shapes *shapes, const VectorUnit *unit, const MemoryAccess *load);
+
+/* Worth a test before a gather, if the function is short: for a load whose pattern has failed, a
+ * window; for one whose index is data, the start of its array. Otherwise TABLE_NONE. */
+Table table_to_try(const Shapes *shapes, const VectorUnit *unit, const MemoryAccess *load);
+
+/* True if the pattern of an address is likely to fail in most packets, and not only at borders. */
+bool pattern_fails_often(const Shapes *shapes, const VectorUnit *unit, LLVMValueRef pointer);
 
 /* The word at `offset` in the constant array of a literal table. It is 0 outside the array. */
 uint32_t literal_word(const Shapes *shapes, const Table *table, int64_t offset);

@@ -14,6 +14,9 @@ static double gather_cost(const Shapes *shapes, LLVMValueRef access, const Vecto
 
 double scattered_cost(const Shapes *shapes, LLVMValueRef access, const VectorUnit *unit)
 {
+    if (is_call_to(object_of(address_of(access)), PRIMITIVE_STAGING))
+        return unit->memory.expands ? unit->costs.combining / 2
+                                    : unit->costs.scatter * shapes->packing.width;
     MemoryAccess described = access_of(shapes, access);
     Table table = table_of(shapes, unit, &described);
     if (table.kind == TABLE_NONE)
@@ -34,5 +37,10 @@ Cost atomic_cost(const Shapes *shapes, LLVMValueRef atomic, const VectorUnit *un
         scalar = 3 * unit->costs.local_atomic;
     if (atomic_combines(shapes, atomic))
         return (Cost){scalar, scalar + unit->costs.combining};
-    return (Cost){scalar, (scalar + unit->costs.each_lane) * shapes->packing.width};
+    /* Only the lanes that are on take a turn, so a packet skips as much as its work-items would. */
+    int node = graph_node_of(&shapes->graph, LLVMGetInstructionParent(atomic));
+    bool is_masked =
+        shapes->graph.nodes[node].depth > 0 && shapes->schedule.nodes[node].mask_owner != 0;
+    return (Cost){scalar, (scalar + unit->costs.each_lane) * shapes->packing.width *
+                              (is_masked ? unit->costs.masked_share : 1)};
 }

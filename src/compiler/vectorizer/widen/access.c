@@ -210,6 +210,26 @@ static void move_dense(const Widener *widener, const MemoryAccess *access, LLVMV
     load_dense(widener, access, parts);
 }
 
+/* For lanes that are not side by side, where a test may yet spare the gather or scatter. */
+static void move_apart(Widener *widener, const MemoryAccess *access, LLVMValueRef *parts, bool rare)
+{
+    Table table = table_to_try(widener->shapes, widener->unit, access);
+    if (table.kind != TABLE_NONE)
+        widen_table(widener, access, &table, parts, rare);
+    else if (!pattern_fails_often(widener->shapes, widener->unit, access->pointer) ||
+             !store_in_order(widener, access, parts, rare))
+        widen_scattered(widener, access, parts, rare);
+}
+
+static void move_scattered(Widener *widener, const MemoryAccess *access, LLVMValueRef *parts)
+{
+    Table table = table_of(widener->shapes, widener->unit, access);
+    if (table.kind != TABLE_NONE)
+        widen_table(widener, access, &table, parts, false);
+    else if (!store_appended(widener, access, parts))
+        move_apart(widener, access, parts, false);
+}
+
 static void move_dense_if_possible(Widener *widener, const MemoryAccess *access,
                                    LLVMValueRef *parts)
 {
@@ -228,19 +248,10 @@ static void move_dense_if_possible(Widener *widener, const MemoryAccess *access,
     /* Tests of an index's bits fail in whole passes of a butterfly, which are then not rare. */
     bool is_rare = widener->unit->mask_registers || !mask_is_full(widener) ||
                    widener->shapes->count > widener->unit->thresholds.short_function;
-    widen_scattered(widener, access, access->stores ? parts : gathered, is_rare);
+    move_apart(widener, access, access->stores ? parts : gathered, is_rare);
     fork_end(&fork);
     for (unsigned part = 0; part < access->count && !access->stores; part++)
         parts[part] = fork_value(&fork, parts[part], gathered[part]);
-}
-
-static void move_scattered(Widener *widener, const MemoryAccess *access, LLVMValueRef *parts)
-{
-    Table table = table_of(widener->shapes, widener->unit, access);
-    if (table.kind != TABLE_NONE)
-        widen_table(widener, access, &table, parts);
-    else
-        widen_scattered(widener, access, parts, false);
 }
 
 void widen_access(Widener *widener, LLVMValueRef load_or_store)

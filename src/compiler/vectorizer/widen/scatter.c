@@ -8,16 +8,8 @@
 #include "compiler/vectorizer/widen/block.h"
 #include "compiler/vectorizer/widen/memory.h"
 
-enum { BATCH = 8 };
-
-/* Lane N is at base + offsets[N] bytes, or at offsets[N] if there is no base. */
-typedef struct Addresses {
-    LLVMValueRef base;
-    LLVMValueRef offsets;
-} Addresses;
-
 /* Recognizes the form that addresses.c leaves: a pointer, a 32-bit offset and a displacement. */
-static Addresses addresses_of(const Widener *widener, LLVMValueRef pointer)
+Addresses addresses_of(const Widener *widener, LLVMValueRef pointer)
 {
     LLVMBuilderRef builder = widener->builder;
     const Shapes *shapes = widener->shapes;
@@ -47,15 +39,13 @@ static Addresses addresses_of(const Widener *widener, LLVMValueRef pointer)
                            offsets == NULL ? steps : LLVMBuildAdd(builder, offsets, steps, "")};
 }
 
-/* `offsets` is the whole vector, or one lane of it. */
-static LLVMValueRef pointer_at(const Widener *widener, const Addresses *addresses,
-                               LLVMValueRef offsets)
+LLVMValueRef pointer_at(const Widener *widener, const Addresses *addresses, LLVMValueRef offsets)
 {
     return addresses->base == NULL ? offsets
                                    : build_offset(widener->builder, addresses->base, offsets);
 }
 
-static LLVMValueRef fill_idle_lanes(const Widener *widener, LLVMValueRef vector)
+LLVMValueRef fill_idle_lanes(const Widener *widener, LLVMValueRef vector)
 {
     if (mask_is_full(widener))
         return vector;
@@ -63,39 +53,6 @@ static LLVMValueRef fill_idle_lanes(const Widener *widener, LLVMValueRef vector)
     LLVMValueRef first = LLVMBuildExtractElement(builder, vector, first_lane(widener), "");
     return LLVMBuildSelect(builder, widener->mask, vector,
                            build_splat(builder, first, widener->width), "");
-}
-
-/* For updates in memory, in which lanes often meet, the offsets pass through the stack. Extracted
- * from a register one by one, they make the same updates several times slower on Zen 4. */
-typedef struct HeldOffsets {
-    LLVMValueRef all; /* a constant, or a variable */
-    LLVMValueRef batch[BATCH];
-} HeldOffsets;
-
-static HeldOffsets hold_offsets(const Widener *widener, LLVMValueRef offsets)
-{
-    if (LLVMIsConstant(offsets))
-        return (HeldOffsets){.all = offsets};
-    LLVMValueRef spill = build_variable(widener->builder, LLVMTypeOf(offsets), NULL);
-    LLVMBuildStore(widener->builder, offsets, spill);
-    return (HeldOffsets){.all = spill};
-}
-
-/* Call it for each lane in order. The offsets come back in batches, because a processor may hold a
- * load until it knows where all earlier stores go, and then each update would wait for the last. */
-static LLVMValueRef held_offset(const Widener *widener, HeldOffsets *held, unsigned lane)
-{
-    LLVMBuilderRef builder = widener->builder;
-    if (LLVMIsConstant(held->all))
-        return build_get_part(builder, held->all, lane);
-    LLVMTypeRef type = LLVMGetElementType(LLVMGetAllocatedType(held->all));
-    for (unsigned next = 0; lane % BATCH == 0 && next < BATCH && lane + next < widener->width;
-         next++) {
-        LLVMValueRef place = place_in(widener, held->all, build_i32(builder, lane + next));
-        held->batch[next] = LLVMBuildLoad2(builder, type, place, "");
-        LLVMSetVolatile(held->batch[next], true); /* or LLVM would extract it after all */
-    }
-    return held->batch[lane % BATCH];
 }
 
 static void move_in_hardware(const Widener *widener, const MemoryAccess *access,
@@ -222,51 +179,6 @@ static void move_by_lanes(const Widener *widener, const MemoryAccess *access,
     move_block(widener, access, places, parts);
 }
 
-/* The amount, if the store is `*p += amount` with nothing between that could write memory. */
-static LLVMValueRef amount_added(const MemoryAccess *access)
-{
-    LLVMValueRef sum = LLVMGetOperand(access->instruction, 0);
-    if (access->count != 1 || is_vector(LLVMTypeOf(sum)) ||
-        (ir_opcode(sum) != LLVMAdd && ir_opcode(sum) != LLVMFAdd) ||
-        LLVMGetNextUse(LLVMGetFirstUse(sum)) != NULL)
-        return NULL;
-    LLVMValueRef before = access->instruction;
-    while ((before = LLVMGetPreviousInstruction(before)) != NULL) {
-        bool loads = ir_opcode(before) == LLVMLoad && !is_volatile_or_atomic(before);
-        bool is_left = before == LLVMGetOperand(sum, 0);
-        if (loads && (is_left || before == LLVMGetOperand(sum, 1)) &&
-            address_of(before) == access->pointer &&
-            LLVMGetNextUse(LLVMGetFirstUse(before)) == NULL)
-            return LLVMGetOperand(sum, is_left);
-        if (!loads && !is_pure(before))
-            break;
-    }
-    return NULL;
-}
-
-/* Adds in memory, lane by lane, which leaves the gather unused. Idle lanes add nothing. */
-static void add_by_hand(const Widener *widener, const MemoryAccess *access,
-                        const Addresses *addresses, LLVMValueRef amount)
-{
-    LLVMBuilderRef builder = widener->builder;
-    LLVMOpcode opcode = ir_opcode(LLVMGetOperand(access->instruction, 0));
-    HeldOffsets held = hold_offsets(widener, fill_idle_lanes(widener, addresses->offsets));
-    LLVMValueRef amounts = vector_of(widener, amount, 0);
-    LLVMValueRef nothing = LLVMConstNull(LLVMTypeOf(amounts));
-    if (!mask_is_full(widener))
-        amounts =
-            LLVMBuildSelect(builder, widener->mask, amounts,
-                            opcode == LLVMFAdd ? LLVMBuildFNeg(builder, nothing, "") : nothing, "");
-    for (unsigned lane = 0; lane < widener->width; lane++) {
-        LLVMValueRef place = pointer_at(widener, addresses, held_offset(widener, &held, lane));
-        LLVMValueRef old = build_load(builder, access->element, place, access->alignment);
-        build_store(
-            builder,
-            LLVMBuildBinOp(builder, opcode, old, build_get_part(builder, amounts, lane), ""), place,
-            access->alignment);
-    }
-}
-
 static void move_in_a_loop(Widener *widener, const MemoryAccess *access, LLVMValueRef *parts)
 {
     if (access->stores) {
@@ -313,25 +225,4 @@ void widen_scattered(Widener *widener, const MemoryAccess *access, LLVMValueRef 
         store_by_hand(widener, access, &addresses, parts);
     else
         load_by_hand(widener, access, &addresses, parts);
-}
-
-void widen_local_atomic(Widener *widener, LLVMValueRef atomic)
-{
-    LLVMBuilderRef builder = widener->builder;
-    Fork fork = fork_begin(builder, build_all(builder, widener->mask), true);
-    Addresses addresses = addresses_of(widener, address_of(atomic));
-    LLVMValueRef values = vector_of(widener, LLVMGetOperand(atomic, 1), 0);
-    HeldOffsets held = hold_offsets(widener, addresses.offsets);
-    LLVMValueRef olds = LLVMGetPoison(LLVMTypeOf(values));
-    for (unsigned lane = 0; lane < widener->width; lane++) {
-        LLVMValueRef operands[] = {
-            pointer_at(widener, &addresses, held_offset(widener, &held, lane)),
-            build_get_part(builder, values, lane)};
-        olds = build_set_part(builder, olds, lane, build_copy(builder, atomic, operands));
-    }
-    fork_else(&fork);
-    widen_each_lane(widener, atomic);
-    fork_end(&fork);
-    LLVMValueRef *slot = slots_of(widener, atomic);
-    *slot = fork_value(&fork, olds, *slot);
 }

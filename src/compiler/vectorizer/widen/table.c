@@ -12,7 +12,7 @@
 typedef struct TablePlace {
     LLVMValueRef start;
     LLVMValueRef offsets; /* of the lanes, from there */
-    LLVMValueRef usable;  /* NULL if it always is */
+    LLVMValueRef usable;
 } TablePlace;
 
 static LLVMValueRef words_of(const Widener *widener, int64_t number)
@@ -32,6 +32,19 @@ static LLVMValueRef sum_of(const Widener *widener, const GepTerms *terms, LLVMTy
         sum = LLVMIsNull(sum) ? index : LLVMBuildAdd(builder, index, sum, "");
     }
     return sum;
+}
+
+LLVMValueRef offsets_apart(const Widener *widener, const SplitAddress *address)
+{
+    return sum_of(widener, &address->apart, LLVMTypeOf(words_of(widener, 0)));
+}
+
+LLVMValueRef address_at(const Widener *widener, const SplitAddress *address, LLVMValueRef offset)
+{
+    LLVMBuilderRef builder = widener->builder;
+    offset = LLVMBuildAdd(builder, sum_of(widener, &address->shared, address->type),
+                          LLVMBuildSExt(builder, offset, address->type, ""), "");
+    return build_offset(builder, base_of(widener, address->root), offset);
 }
 
 /* `first` is in bytes. */
@@ -56,13 +69,14 @@ static LLVMValueRef piece_at(const Widener *widener, const Table *table, const T
     return piece;
 }
 
-static LLVMValueRef permute(const Widener *widener, LLVMValueRef piece, LLVMValueRef indices)
+LLVMValueRef permute_entries(const Widener *widener, LLVMValueRef table, LLVMValueRef indices)
 {
     char name[48];
-    snprintf(name, sizeof name, "%s.%u.%u", PRIMITIVE_PERMUTE, LLVMGetVectorSize(LLVMTypeOf(piece)),
-             widener->width);
+    snprintf(name, sizeof name, "%s.%u.%u%s", PRIMITIVE_PERMUTE,
+             LLVMGetVectorSize(LLVMTypeOf(table)), widener->width,
+             LLVMGetIntTypeWidth(ir_scalar_type(LLVMTypeOf(table))) == 64 ? ".long" : "");
     LLVMValueRef call = build_primitive(widener->builder, name, LLVMTypeOf(indices),
-                                        (LLVMValueRef[]){piece, indices}, 2);
+                                        (LLVMValueRef[]){table, indices}, 2);
     ir_mark_pure(ir_callee(call));
     return call;
 }
@@ -72,7 +86,7 @@ static LLVMValueRef pick(const Widener *widener, const Table *table, const Table
                          LLVMValueRef indices, unsigned first, unsigned count)
 {
     if (count == table->piece)
-        return permute(widener, piece_at(widener, table, place, first), indices);
+        return permute_entries(widener, piece_at(widener, table, place, first), indices);
     LLVMBuilderRef builder = widener->builder;
     unsigned bit = 31 - (unsigned)__builtin_clz(count - 1);
     unsigned half = 1U << bit;
@@ -105,6 +119,32 @@ static void pick_records(const Widener *widener, const MemoryAccess *load, const
     parts_from_words(widener, load, words, parts);
 }
 
+/* A few constant doubles or longs need not be split into words. */
+static bool picks_longs(const Widener *widener, const MemoryAccess *load, const Table *table)
+{
+    return table->kind == TABLE_LITERAL && load->count == 1 && load->element_bytes == 8 &&
+           table->stride == 8 && table->entries <= widener->unit->memory.long_entries;
+}
+
+static LLVMValueRef pick_longs(const Widener *widener, const MemoryAccess *load, const Table *table)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMTypeRef type = LLVMVectorType(integer_type(builder, 64), widener->width);
+    LLVMValueRef entries[16];
+    unsigned count = table->entries <= 8 ? 8 : 16;
+    for (int64_t entry = 0; entry < count; entry++) {
+        uint64_t high = literal_word(widener->shapes, table, 8 * entry + WORD_BYTES);
+        entries[entry] =
+            LLVMConstInt(LLVMGetElementType(type),
+                         high << 32 | literal_word(widener->shapes, table, 8 * entry), false);
+    }
+    LLVMValueRef indices = LLVMBuildLShr(builder, sum_of(widener, &table->address.apart, type),
+                                         ir_integer(type, 3), "");
+    return LLVMBuildBitCast(builder,
+                            permute_entries(widener, LLVMConstVector(entries, count), indices),
+                            LLVMVectorType(load->element, widener->width), "");
+}
+
 /* As an i32. */
 static LLVMValueRef place_on_page(const Widener *widener, LLVMValueRef pointer)
 {
@@ -113,96 +153,124 @@ static LLVMValueRef place_on_page(const Widener *widener, LLVMValueRef pointer)
                         build_i32(builder, widener->unit->memory.page_bytes - 1), "");
 }
 
-/* Centres the window between the first lane and the last, and moves it onto their pages. Returns
- * its offset from `base`. */
-static LLVMValueRef window_start(const Widener *widener, const Table *table, LLVMValueRef base,
-                                 LLVMValueRef offsets)
+static LLVMValueRef last_lane(const Widener *widener)
 {
     LLVMBuilderRef builder = widener->builder;
-    LLVMValueRef first = build_get_part(builder, offsets, 0);
-    LLVMValueRef last = build_get_part(builder, offsets, widener->width - 1);
+    if (mask_is_full(widener))
+        return build_i32(builder, widener->width - 1);
+    LLVMValueRef bits = LLVMBuildZExt(builder, build_mask_bits(builder, widener->mask),
+                                      integer_type(builder, 32), "");
+    bits = build_binary_intrinsic(builder, "llvm.ctlz", bits,
+                                  LLVMConstAllOnes(integer_type(builder, 1)));
+    return LLVMBuildXor(builder, bits, build_i32(builder, 31), "");
+}
+
+/* Of the offsets, and of the table's entries. */
+static unsigned grain_of(const Table *table)
+{
+    return table->address.step < WORD_BYTES ? table->address.step : WORD_BYTES;
+}
+
+/* The offset at which the page of another offset starts. */
+static LLVMValueRef page_of(const Widener *widener, const Table *table, LLVMValueRef offset)
+{
+    return LLVMBuildSub(widener->builder, offset,
+                        place_on_page(widener, address_at(widener, &table->address, offset)), "");
+}
+
+/* Centres the window between the first active lane and the last, and moves it onto their pages. */
+static LLVMValueRef window_start(const Widener *widener, const Table *table, LLVMValueRef offsets)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef first = LLVMBuildExtractElement(builder, offsets, first_lane(widener), "");
+    LLVMValueRef last = LLVMBuildExtractElement(builder, offsets, last_lane(widener), "");
     int64_t size = (int64_t)table->entries * table->stride;
     int64_t record = table->stride < WORD_BYTES ? table->stride : table->words * WORD_BYTES;
     LLVMValueRef start = LLVMBuildAdd(builder, LLVMBuildAdd(builder, first, last, ""),
                                       build_i32(builder, record - size), "");
     start = LLVMBuildAShr(builder, start, build_i32(builder, 1), "");
-    unsigned step = table->address.step < WORD_BYTES ? table->address.step : WORD_BYTES;
-    start = LLVMBuildAnd(builder, start, build_i32(builder, -(int64_t)step), "");
-    if (space_of(base) == IR_LOCAL)
+    start = LLVMBuildAnd(builder, start, build_i32(builder, -(int64_t)grain_of(table)), "");
+    if (space_of(table->address.root) == IR_LOCAL)
         return start;
 
-    LLVMValueRef least = build_binary_intrinsic(builder, "llvm.smin", first, last);
-    LLVMValueRef most = build_binary_intrinsic(builder, "llvm.smax", first, last);
-    least = LLVMBuildSub(builder, least, place_on_page(widener, build_offset(builder, base, least)),
-                         "");
-    most =
-        LLVMBuildSub(builder, most, place_on_page(widener, build_offset(builder, base, most)), "");
-    most = LLVMBuildAdd(builder, most, build_i32(builder, widener->unit->memory.page_bytes - size),
-                        "");
+    LLVMValueRef least =
+        page_of(widener, table, build_binary_intrinsic(builder, "llvm.smin", first, last));
+    LLVMValueRef most = LLVMBuildAdd(
+        builder, page_of(widener, table, build_binary_intrinsic(builder, "llvm.smax", first, last)),
+        build_i32(builder, widener->unit->memory.page_bytes - size), "");
     return build_binary_intrinsic(builder, "llvm.smin", most,
                                   build_binary_intrinsic(builder, "llvm.smax", least, start));
 }
 
-/* The offsets are from the root. The first lane and the last must be on. */
-static TablePlace place_window(const Widener *widener, const MemoryAccess *load, const Table *table,
-                               LLVMValueRef shared, LLVMValueRef offsets)
+static LLVMValueRef all_that_are_on(const Widener *widener, LLVMValueRef truths)
 {
     LLVMBuilderRef builder = widener->builder;
-    LLVMValueRef root = base_of(widener, table->address.root);
-    offsets = LLVMBuildFreeze(builder, offsets, "");
-    LLVMValueRef start = window_start(widener, table, build_offset(builder, root, shared), offsets);
-    TablePlace place = {
-        .start = build_offset(builder, root, LLVMBuildAdd(builder, shared, start, "")),
-        .offsets = LLVMBuildSub(builder, offsets, build_splat(builder, start, widener->width), "")};
-    unsigned bytes = load->count * load->element_bytes;
-    LLVMValueRef is_inside =
-        LLVMBuildICmp(builder, LLVMIntULE, place.offsets,
-                      words_of(widener, (int64_t)table->entries * table->stride - bytes), "");
-    LLVMValueRef needed = LLVMBuildOr(
-        builder, build_mask_bits(builder, widener->mask),
-        ir_integer(integer_type(builder, widener->width), 1 | -(1LL << (widener->width - 1))), "");
-    is_inside = build_mask_bits(builder, LLVMBuildAnd(builder, is_inside, widener->mask, ""));
-    place.usable = LLVMBuildICmp(builder, LLVMIntEQ, is_inside, needed, "");
+    LLVMValueRef others = LLVMBuildNot(builder, LLVMBuildFreeze(builder, truths, ""), "");
+    return LLVMBuildNot(builder,
+                        build_any(builder, LLVMBuildAnd(builder, others, widener->mask, "")), "");
+}
+
+static LLVMValueRef holds_every_lane(const Widener *widener, const MemoryAccess *load,
+                                     const Table *table, LLVMValueRef offsets)
+{
+    int64_t last =
+        (int64_t)table->entries * table->stride - (int64_t)load->count * load->element_bytes;
+    return all_that_are_on(
+        widener, LLVMBuildICmp(widener->builder, LLVMIntULE, offsets, words_of(widener, last), ""));
+}
+
+static TablePlace place_window(const Widener *widener, const MemoryAccess *load, const Table *table)
+{
+    LLVMBuilderRef builder = widener->builder;
+    LLVMValueRef offsets = LLVMBuildFreeze(builder, offsets_apart(widener, &table->address), "");
+    LLVMValueRef start = window_start(widener, table, offsets);
+    offsets = LLVMBuildSub(builder, offsets, build_splat(builder, start, widener->width), "");
     /* A page's end may cut through the elements of a misaligned array. */
-    unsigned step = table->address.step < WORD_BYTES ? table->address.step : WORD_BYTES;
-    LLVMValueRef skew = LLVMBuildAnd(builder, start, build_i32(builder, step - 1), "");
-    place.usable = LLVMBuildAnd(builder, place.usable, LLVMBuildIsNull(builder, skew, ""), "");
-    return place;
+    LLVMValueRef skew = LLVMBuildAnd(builder, start, build_i32(builder, grain_of(table) - 1), "");
+    return (TablePlace){address_at(widener, &table->address, start), offsets,
+                        LLVMBuildAnd(builder, holds_every_lane(widener, load, table, offsets),
+                                     LLVMBuildIsNull(builder, skew, ""), "")};
 }
 
 static TablePlace place_table(const Widener *widener, const MemoryAccess *load, const Table *table)
 {
     LLVMBuilderRef builder = widener->builder;
-    const SplitAddress *address = &table->address;
-    TablePlace place = {.offsets =
-                            sum_of(widener, &address->apart, LLVMTypeOf(words_of(widener, 0)))};
+    if (table->kind == TABLE_WINDOW)
+        return place_window(widener, load, table);
+    TablePlace place = {.offsets = offsets_apart(widener, &table->address),
+                        .usable = LLVMConstAllOnes(integer_type(builder, 1))};
     if (table->kind == TABLE_LITERAL)
         return place;
-    LLVMValueRef shared = sum_of(widener, &address->shared, address->type);
-    if (table->kind == TABLE_WINDOW)
-        return place_window(widener, load, table, shared, place.offsets);
-    place.start = build_offset(builder, base_of(widener, address->root), shared);
+    place.start = address_at(widener, &table->address, build_i32(builder, 0));
     int64_t last_start = widener->unit->memory.page_bytes - table->entries * table->stride;
     if (space_of(place.start) != IR_LOCAL)
         place.usable = LLVMBuildICmp(builder, LLVMIntULE, place_on_page(widener, place.start),
                                      build_i32(builder, last_start), "");
+    if (table->kind == TABLE_GUESSED)
+        place.usable = build_both(builder, holds_every_lane(widener, load, table, place.offsets),
+                                  place.usable);
     return place;
 }
 
 void widen_table(Widener *widener, const MemoryAccess *load, const Table *table,
-                 LLVMValueRef *parts)
+                 LLVMValueRef *parts, bool rare)
 {
+    if (picks_longs(widener, load, table)) {
+        parts[0] = pick_longs(widener, load, table);
+        return;
+    }
     TablePlace place = place_table(widener, load, table);
-    if (place.usable == NULL) {
+    if (place.usable == LLVMConstAllOnes(LLVMTypeOf(place.usable))) {
         pick_records(widener, load, table, &place, parts);
         return;
     }
+    LLVMValueRef picked[MAX_PARTS];
     LLVMValueRef gathered[MAX_PARTS];
-    Fork fork = fork_begin(widener->builder, place.usable, true);
-    pick_records(widener, load, table, &place, parts);
+    Fork fork = fork_begin(widener->builder, place.usable, table->kind != TABLE_GUESSED);
+    pick_records(widener, load, table, &place, picked);
     fork_else(&fork);
-    widen_scattered(widener, load, gathered, false);
+    widen_scattered(widener, load, gathered, rare);
     fork_end(&fork);
     for (unsigned part = 0; part < load->count; part++)
-        parts[part] = fork_value(&fork, parts[part], gathered[part]);
+        parts[part] = fork_value(&fork, picked[part], gathered[part]);
 }

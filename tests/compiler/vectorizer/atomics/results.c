@@ -204,6 +204,28 @@ static void local_loops_count_everything(void **state)
     }
 }
 
+static void local_histograms_count_each_byte(void **state)
+{
+    (void)state;
+    enum { COUNTED = 100 * GROUP };
+    run_on("local uint bins[256], own[64][4]; uint id = get_local_id(0);"
+           "vstore4((uint4)0, id, bins); vstore4((uint4)0, id, &own[0][0]);"
+           "barrier(CLK_LOCAL_MEM_FENCE);"
+           "atomic_inc(&bins[data[x + 1] >> 8 & 255]);"
+           "atomic_add(&bins[((global const uchar4 *)data)[x + 2].z], 3);"
+           "own[id][data[x + 1] & 3] += 5;"
+           "barrier(CLK_LOCAL_MEM_FENCE);"
+           "vstore4(vload4(id, bins) + vload4(id, &own[0][0]), x, a);",
+           COUNTED, 0, false);
+    for (size_t id = 0; id < COUNTED; id++) {
+        cl_uint *bins = &expected[id / GROUP * 256];
+        bins[data[id + 1] >> 8 & 255]++;
+        bins[data[id + 2] >> 16 & 255] += 3;
+        expected[4 * id + (data[id + 1] & 3)] += 5;
+    }
+    assert_memory_equal(first, expected, sizeof first);
+}
+
 static void bounds_and_bits_are_the_extremes(void **state)
 {
     (void)state;
@@ -314,6 +336,7 @@ int main(void)
         cmocka_unit_test_setup(reals_are_added_in_a_work_item_s_order, clear),
         cmocka_unit_test_setup(lanes_that_meet_get_different_results, clear),
         cmocka_unit_test_setup(local_loops_count_everything, clear),
+        cmocka_unit_test_setup(local_histograms_count_each_byte, clear),
         cmocka_unit_test_setup(bounds_and_bits_are_the_extremes, clear),
         cmocka_unit_test_setup(each_place_is_claimed_once, clear),
         cmocka_unit_test_setup(appended_records_keep_their_order, clear),

@@ -1,15 +1,19 @@
-// RUN(LOCAL): --emit ir --isa avx512 --width 16 --kernel count_locally
-// RUN(COMBINED): --emit ir --isa avx512 --kernel total --passes none
-// RUN(LOCK): --emit asm --isa avx512 --kernel locked --report -o /dev/null
+// RUN(LOCAL): --emit ir --isa avx512 --width 16 --kernel count_locally -DOFFSET=shift
+// RUN(DATA): --emit ir --isa avx512 --width 16 --kernel count_locally -DOFFSET=0
+// RUN(COMBINED): --emit ir --isa avx512 --kernel total -DOFFSET=0 --passes none
+// RUN(LOCK): --emit asm --isa avx512 --kernel locked -DOFFSET=0 --report -o /dev/null
 
-// One thread runs a group, so local atomics need no lock. Their offsets come from the stack.
+// One thread runs a group, so local atomics need no lock. Their offsets come from the stack, or
+// else straight from their data.
 // LOCAL-NOT: atomicrmw
 // LOCAL-COUNT-16: load volatile
 // LOCAL-NOT: atomicrmw
 // LOCAL: ret void
-kernel void count_locally(global const uchar *data, local int *counts)
+// DATA-NOT: load volatile
+// DATA-COUNT-16: load i8
+kernel void count_locally(global const uchar *data, local int *counts, uchar shift)
 {
-    atomic_inc(&counts[data[get_global_id(0)]]);
+    atomic_inc(&counts[data[get_global_id(0)] >> OFFSET]);
 }
 
 // A packet's additions to one address become one, in the copy for a row's end as well.

@@ -5,6 +5,7 @@
 // RUN(LARGE): --emit ir --isa avx512 --width 16 --kernel large
 // RUN(MIRROR): --isa avx512 --kernel mirror --report
 // RUN(PIXELS): --emit ir --isa avx512 --width 16 --kernel pixels
+// RUN(SPREAD): --emit ir --isa avx512 --kernel butterflies
 
 // The buffer may be shorter than 16 words, so the gather stays for one that lies across pages.
 // NIBBLES-DAG: icmp {{.*}}, 4033
@@ -17,7 +18,7 @@ kernel void nibbles(global uint *x, constant uint *table)
 }
 
 // LITERAL-NOT: gather
-// LITERAL: @llvm.x86.avx512.permvar.si.512
+// LITERAL: @llvm.x86.avx512.vpermi2var.{{q|pd}}.512
 // LITERAL-NOT: gather
 constant double roots[9] = {0, 1, 1.414, 1.732, 2, 2.236, 2.449, 2.646, 2.828};
 kernel void literal(global double *y, global const int *x)
@@ -33,9 +34,9 @@ kernel void thirds(global float *y, global const float *x)
     y[id] = x[id / 3];
 }
 
-// LARGE-NOT: perm
-// LARGE: @llvm.masked.gather
-// LARGE-NOT: perm
+// Only its first 64 words are worth a test.
+// LARGE-DAG: @llvm.x86.avx512.vpermi2var.d.512
+// LARGE-DAG: @llvm.masked.gather
 kernel void large(global uint *x, constant uint *table)
 {
     x[get_global_id(0)] = table[x[get_global_id(0)] & 511];
@@ -56,4 +57,12 @@ kernel void mirror(global float *y, global const float *x, int last, int radius)
 kernel void pixels(global uchar *y, global const uchar *x, global const int *places)
 {
     vstore3(vload3(places[get_global_id(0)], x), get_global_id(0), y);
+}
+
+// SPREAD-DAG: @llvm.masked.expandload
+// SPREAD-DAG: @llvm.x86.avx512.vpermi2var.d.512
+kernel void butterflies(global float *y, global const float *x, int span)
+{
+    int id = get_global_id(0), place = 2 * id - (id & span - 1);
+    y[place] = x[place] + x[place + span];
 }

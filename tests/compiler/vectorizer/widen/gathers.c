@@ -23,6 +23,9 @@ enum { ITEMS = 203, PAGE = 4096, ROOM = 8 * PAGE, LARGEST_RECORD = 32 };
     X(bounded, d > 30039 ? 39 : d < 30000 ? 0 : d - 30000)                                         \
     X(backwards, 20 - (d & 7))                                                                     \
     X(anywhere, d % n)                                                                             \
+    X(anywhere_near, d % (n - 170))                                                                \
+    X(pairs, 2 * x - (x & (n - 200)))                                                              \
+    X(swapped, x ^ (n - 197))                                                                      \
     X(plain, x)                                                                                    \
     X(reversed, n - x)                                                                             \
     X(halves, x / 2)                                                                               \
@@ -277,12 +280,64 @@ static void stores_change_only_their_own_bytes(void **state)
     assert_true(tried > 20);
 }
 
+static void private_and_local_arrays_give_their_elements(void **state)
+{
+    (void)state;
+    static const char *const source =
+        "kernel void k(global const int *data, global int *out, int n) {"
+        "    int x = get_global_id(0), id = get_local_id(0), d = data[x];"
+        "    local int tile[64], spread[128];"
+        "    int own[7] = {d, 1, 2, 3, 4, 5, x};"
+        "    int2 pairs[3] = {(int2)(d, 1), (int2)(2, 3), (int2)(4, x)};"
+        "    for (int round = 0; round < n; round++) {"
+        "        own[(d >> round) % 6 + 1] += own[own[0] % 7];"
+        "        pairs[(d >> round) % 3].y ^= own[(uint)(x + round) % 7];"
+        "    }"
+        "    tile[id] = d;"
+        "    spread[2 * id - (id & n)] = d;"
+        "    barrier(CLK_LOCAL_MEM_FENCE);"
+        "    out[4 * x] = own[d % 7] + pairs[x % 3].y;"
+        "    out[4 * x + 1] = tile[d & 63] + spread[2 * (id ^ 9) - ((id ^ 9) & n)];"
+        "    if (d & 8) out[4 * x + 2] = tile[max(id - n, 0)] - tile[id ^ n];"
+        "    out[4 * x + 3] = tile[d % (n + 20)];"
+        "}";
+    enum { GROUP = 64, COUNT = 3 * GROUP };
+    cl_kernel kernel = build_kernel(source, NULL);
+    cl_mem buffers[] = {make_buffer(sizeof data, data), make_buffer(4 * sizeof data, NULL)};
+    cl_int n = 3;
+    set_argument(kernel, 0, buffers[0]);
+    set_argument(kernel, 1, buffers[1]);
+    set_argument(kernel, 2, n);
+    enqueue_range(kernel, COUNT, GROUP);
+    cl_int out[COUNT][4];
+    read_buffer(buffers[1], sizeof out, out);
+    for (int x = 0; x < COUNT; x++) {
+        int d = data[x];
+        int id = x % GROUP;
+        const cl_int *tile = &data[x - id];
+        int own[] = {d, 1, 2, 3, 4, 5, x};
+        int seconds[] = {1, 3, x};
+        for (int round = 0; round < n; round++) {
+            own[(d >> round) % 6 + 1] += own[own[0] % 7];
+            seconds[(d >> round) % 3] ^= own[(x + round) % 7];
+        }
+        assert_int_equal(out[x][0], own[d % 7] + seconds[x % 3]);
+        assert_int_equal(out[x][1], tile[d & 63] + tile[id ^ 9]);
+        assert_int_equal(out[x][2], d & 8 ? tile[id > n ? id - n : 0] - tile[id ^ n] : 0);
+        assert_int_equal(out[x][3], tile[d % (n + 20)]);
+    }
+    clReleaseMemObject(buffers[0]);
+    clReleaseMemObject(buffers[1]);
+    clReleaseKernel(kernel);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(loads_stay_on_their_pages),
         cmocka_unit_test(constant_arrays_give_their_elements),
         cmocka_unit_test(stores_change_only_their_own_bytes),
+        cmocka_unit_test(private_and_local_arrays_give_their_elements),
     };
     return cmocka_run_group_tests(tests, open_room, fixture_close);
 }

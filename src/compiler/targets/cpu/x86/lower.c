@@ -75,6 +75,26 @@ static LLVMValueRef elements_of(LLVMBuilderRef builder, LLVMValueRef vector, uns
     return build_shuffle(builder, vector, NULL, indices, count);
 }
 
+/* AVX2 picks each half of four longs from a table of such halves. */
+static LLVMValueRef permute_longs_by_words(LLVMBuilderRef builder, LLVMValueRef table,
+                                           LLVMValueRef indices)
+{
+    static const int words[][8] = {{0, 2, 4, 6, 8, 10, 12, 14}, {1, 3, 5, 7, 9, 11, 13, 15}};
+    static const int doubled[] = {0, 0, 2, 2, 4, 4, 6, 6};
+    static const int blended[] = {0, 9, 2, 11, 4, 13, 6, 15};
+    LLVMTypeRef word = integer_type(builder, 32);
+    LLVMValueRef all = LLVMBuildBitCast(builder, table, LLVMVectorType(word, 16), "");
+    LLVMValueRef places = LLVMBuildBitCast(builder, indices, LLVMVectorType(word, 8), "");
+    places = build_shuffle(builder, places, NULL, doubled, 8);
+    LLVMValueRef halves[2];
+    for (int half = 0; half < 2; half++)
+        halves[half] = build_intrinsic(
+            builder, "llvm.x86.avx2.permd", NULL, 0,
+            (LLVMValueRef[]){build_shuffle(builder, all, NULL, words[half], 8), places});
+    return LLVMBuildBitCast(builder, build_shuffle(builder, halves[0], halves[1], blended, 8),
+                            LLVMTypeOf(indices), "");
+}
+
 static LLVMValueRef permute(LLVMBuilderRef builder, LLVMValueRef table, LLVMValueRef indices,
                             CpuLevel level)
 {
@@ -82,16 +102,22 @@ static LLVMValueRef permute(LLVMBuilderRef builder, LLVMValueRef table, LLVMValu
     unsigned width = LLVMGetVectorSize(LLVMTypeOf(indices));
     unsigned lanes = level >= CPU_LEVEL_AVX512 && (entries > 8 || width > 8) ? 16 : 8;
     const char *name = lanes == 8 ? "llvm.x86.avx2.permd" : "llvm.x86.avx512.permvar.si.512";
-    LLVMValueRef results[MAX_WIDTH / 8];
+    const char *of_two = "llvm.x86.avx512.vpermi2var.d.512";
+    if (LLVMGetIntTypeWidth(ir_scalar_type(LLVMTypeOf(table))) == 64) {
+        lanes = level >= CPU_LEVEL_AVX512 ? 8 : 4;
+        name = "llvm.x86.avx512.permvar.di.512";
+        of_two = "llvm.x86.avx512.vpermi2var.q.512";
+    }
+    LLVMValueRef results[MAX_WIDTH / 4];
     unsigned count = (width + lanes - 1) / lanes;
     for (unsigned index = 0; index < count; index++) {
         LLVMValueRef operands[] = {elements_of(builder, table, 0, lanes),
                                    elements_of(builder, indices, index * lanes, lanes),
                                    entries > lanes ? elements_of(builder, table, lanes, lanes)
                                                    : NULL};
-        results[index] =
-            build_intrinsic(builder, entries > lanes ? "llvm.x86.avx512.vpermi2var.d.512" : name,
-                            NULL, 0, operands);
+        results[index] = lanes == 4 ? permute_longs_by_words(builder, table, operands[1])
+                                    : build_intrinsic(builder, entries > lanes ? of_two : name,
+                                                      NULL, 0, operands);
     }
     return elements_of(builder, build_concatenation(builder, results, count), 0, width);
 }
