@@ -119,6 +119,8 @@ FITS = [
         lambda x: 0, lambda x: 1, {"float": 6, "double": 12}),
     Fit("log2_erfc", "log2(erfc(x))", 1, 4, lambda x: mp.log(mp.erfc(x), 2), lambda x: 0,
         lambda x: 1, {"float": 6}, lambda x: 1 / mp.erfc(x)),
+    Fit("log2_erfc", "log2(erfc(x + 2))", -1, 4, lambda x: mp.log(mp.erfc(x + 2), 2), lambda x: 0,
+        lambda x: 1, {"double": 18}, lambda x: 1 / mp.erfc(x + 2)),
     scaled_erfc(0.84, float=10),
     scaled_erfc(0.933, double=26),
     series("inverse_gamma", "(1 / gamma(1 + x) - 1) / x", -0.5, 0.5, lambda x: mp.rgamma(1 + x),

@@ -33,6 +33,7 @@ static const RealType types[] = {{"half", 11, 15}, {"float", 24, 127}, {"double"
 #define BINARY(name, ulps, half_ulps) {#name "(x, y)", NULL, name##l, ulps, half_ulps}
 #define WITH_INT(name, reference, ulps, half_ulps)                                                 \
     {#name "(x, n)", NULL, reference, ulps, half_ulps}
+#define LITERAL(y, ulps) {"pow(x, (T)" #y ")", NULL, powl, ulps, 4}
 #define OWN(name, ulps, half_ulps) {#name "(x)", reference_##name, NULL, ulps, half_ulps}
 
 static const Function functions[] = {
@@ -79,6 +80,16 @@ static const Function functions[] = {
     BINARY(remainder, 0, 0),
     {"atan2pi(x, y)", NULL, reference_atan2pi, 6, 2},
     {"powr(x, y)", NULL, reference_powr, 4, 4},
+    LITERAL(0.5, 0.51),
+    LITERAL(1.5, 2),
+    LITERAL(7.5, 8),
+    LITERAL(0, 0),
+    LITERAL(3, 2),
+    LITERAL(-0.5, 2),
+    LITERAL(-1, 0.51),
+    LITERAL(-1.5, 3),
+    LITERAL(-2.5, 4),
+    LITERAL(-3, 3),
     WITH_INT(ldexp, reference_ldexp, 0.5, 0.5),
     WITH_INT(pown, powl, 16, 4),
     WITH_INT(rootn, reference_rootn, 16, 4),
@@ -199,6 +210,9 @@ static bool is_accurate(const RealType *type, const Function *function)
     double *results = allocate(sample_count, sizeof *results);
     for (size_t index = 0; index < sample_count; index++)
         choose_arguments(type, strstr(function->call, "(x, n)") != NULL, index, arguments[index]);
+    const char *literal = strstr(function->call, "(T)");
+    for (size_t index = 0; literal != NULL && index < sample_count; index++)
+        arguments[index][1] = strtod(literal + strlen("(T)"), NULL);
     for (size_t index = 0; index < sample_count; index++)
         results[index] = -M_PI; /* wrong even where the right result is 0 */
     evaluate(type, function, arguments, results);

@@ -27,7 +27,7 @@ HELPER T arc_cosine(T x)
 {
     DoubleWord angle = smaller_angle(FABS(x));
     U sign = FABS(x) > 0.5f ? ~AS(U, x) : AS(U, x);
-    T quarter_turns = x > 0.5f ? 0 : x < -0.5f ? 2 : 1;
+    T quarter_turns = x > 0.5f ? 0 : x < -0.5f ? (T)2 : (T)1;
     return taken_from(quarter_turns,
                       (DoubleWord){flip_sign(angle.high, sign), flip_sign(angle.low, sign)});
 }

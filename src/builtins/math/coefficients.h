@@ -528,6 +528,30 @@ HELPER float log2_erfc_polynomial(float x)
     return sum;
 }
 
+/* log2(erfc(x + 2)), from -1 to 4. Error 2^-56.4. */
+HELPER double log2_erfc_polynomial(double x)
+{
+    double square = x * x;
+    double odd = -0x1.e5618dccdb9f3p-38;
+    odd = multiply_add(odd, square, -0x1.c601b4643c9d1p-34);
+    odd = multiply_add(odd, square, 0x1.02a0b874028adp-28);
+    odd = multiply_add(odd, square, 0x1.6583e6f511302p-24);
+    odd = multiply_add(odd, square, 0x1.3b96c2dc36c14p-22);
+    odd = multiply_add(odd, square, -0x1.f5301627cf117p-16);
+    odd = multiply_add(odd, square, -0x1.14fd2b230f212p-10);
+    odd = multiply_add(odd, square, -0x1.85301a362fe4ep-6);
+    odd = multiply_add(odd, square, -0x1.97f093d6590cep+2);
+    double even = 0x1.cb98dc6b07789p-35;
+    even = multiply_add(even, square, -0x1.940d16f98de0ep-32);
+    even = multiply_add(even, square, -0x1.5adfa35bdef77p-26);
+    even = multiply_add(even, square, -0x1.0c3f2b95e96bdp-22);
+    even = multiply_add(even, square, 0x1.7a02e289e3f7cp-19);
+    even = multiply_add(even, square, 0x1.9962a03fe1b54p-13);
+    even = multiply_add(even, square, 0x1.519c099ac91e1p-8);
+    even = multiply_add(even, square, -0x1.552b38b78265dp+0);
+    return multiply_add(multiply_add(even, x, odd), x, -0x1.ef5bbc912e9dep+2);
+}
+
 /* (erfc(r) * e^(r * r) / (1 - q) - 1) / q, for q = r / (r + 2) = (x + 1) / 2, from -1 to 0.68.
  * Error 2^-25.8. */
 HELPER float erfc_polynomial(float x)

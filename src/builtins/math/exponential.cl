@@ -21,12 +21,16 @@ BUILTIN T exp(T x)
     return shifted_exp(x, 0);
 }
 
-BUILTIN T exp2(T x)
+HELPER T bounded_exp2(T x)
 {
-    x = within(x, EXP2_LIMIT);
     T rounded = x + EXPONENT_ROUNDER;
     T rest = x - (rounded - EXPONENT_ROUNDER);
     return EXPONENTIAL(exp2, rest, rounded);
+}
+
+BUILTIN T exp2(T x)
+{
+    return bounded_exp2(within(x, EXP2_LIMIT));
 }
 
 BUILTIN T exp10(T x)
@@ -120,7 +124,7 @@ BUILTIN T erf(T x)
 #if BITS == 32
     T far = 1 - native_exp2(log2_erfc_polynomial(at_most(size, 4.0f)));
 #else
-    T far = 1 - erfc(at_most(size, 6.0));
+    T far = 1 - bounded_exp2(log2_erfc_polynomial(at_most(size, 6.0) - 2));
 #endif
     return COPYSIGN(size < 1 ? near_zero : far, x);
 }

@@ -53,23 +53,27 @@ BUILTIN float native_log2(float x)
 }
 #endif
 
-/* log((1 + x) * 2^doublings) */
+/* log((1 + x) * 2^doublings). The rounded sum gives only the exponent: 1 and x are each divided by
+ * that power of two, which is exact. */
 HELPER T shifted_log1p(T x, T doublings)
 {
     T sum = 1 + x;
-    Split split = split_for_log(sum);
-    /* What the sum lost counts as lost / sum, for which a rough reciprocal does. */
-    T unscale = AS(T, AS(U, (ROUNDER + BIAS) - split.exponent) << FRACTION_BITS);
-    T reciprocal = multiply_add(split.fraction - 1, split.fraction, (T)1) * unscale;
-    T lost = FABS(split.exponent) <= DIGITS ? (x - (sum - 1)) * reciprocal : 0;
-    T exponent = split.exponent + doublings;
-    T small = multiply_add(exponent, CONSTANT(LN2_2), add_log_correction(split.fraction, lost));
-    return multiply_add(exponent, CONSTANT(LN2_1), split.fraction + small);
+    U lowest = AS(U, (T)M_SQRT1_2);
+    U exponent_bits = (AS(U, sum) - lowest) & ~FRACTION_MASK;
+    T one = AS(T, MAX((S)(AS(U, (T)1) - exponent_bits), (S)0));
+    DoubleWord fraction = fast_two_sum(one - 1, AS(T, AS(U, x) - exponent_bits));
+    T exponent = split_normal(sum, lowest, 0).exponent + doublings;
+    T small =
+        add_log_correction(fraction.high, multiply_add(exponent, CONSTANT(LN2_2), fraction.low));
+    T result = multiply_add(exponent, CONSTANT(LN2_1), fraction.high + small);
+    if (RARELY(!is_between(sum, SMALLEST_NORMAL, (T)INFINITY)))
+        result = sum == 0 ? -INFINITY : sum < 0 ? NAN : sum;
+    return result;
 }
 
 BUILTIN T log1p(T x)
 {
-    return x == 0 ? x : shifted_log1p(x, (T)-0.0f);
+    return COPYSIGN(shifted_log1p(x, (T)-0.0f), x);
 }
 
 /* Past this, asinh(x) and acosh(x) are log(2 * x). */
@@ -80,7 +84,7 @@ BUILTIN T asinh(T x)
     T size = FABS(x);
     T excess = multiply_add(size, size / (1 + SQRT(multiply_add(size, size, (T)1))), size);
     bool is_huge = size > HUGE_ARGUMENT;
-    return COPYSIGN(shifted_log1p(is_huge ? size : excess, (T)is_huge), x);
+    return COPYSIGN(shifted_log1p(is_huge ? size : excess, is_huge ? (T)1 : 0), x);
 }
 
 BUILTIN T acosh(T x)
@@ -88,7 +92,7 @@ BUILTIN T acosh(T x)
     T above = x - 1;
     T excess = above + SQRT(multiply_add(above, above, 2 * above));
     bool is_huge = x > HUGE_ARGUMENT;
-    return x < 1 ? NAN : shifted_log1p(is_huge ? x : excess, (T)is_huge);
+    return x < 1 ? NAN : shifted_log1p(is_huge ? x : excess, is_huge ? (T)1 : 0);
 }
 
 BUILTIN T atanh(T x)

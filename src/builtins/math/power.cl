@@ -119,6 +119,19 @@ BUILTIN T pow(T x, T y)
     return result;
 }
 
+/* For a y from -3 to 7.5 that is a multiple of 1/2, and is written in the call. Dividing by one
+ * factor at a time keeps each step between the base and the result, so none overflows too soon. */
+BUILTIN T __literal_pow(T x, T y)
+{
+    bool is_whole = TRUNC(y) == y;
+    T root = is_whole ? 1 : x == -INFINITY ? INFINITY : SQRT(x) + 0;
+    T base = is_whole ? x : FABS(x);
+    if (y >= 0)
+        return root * small_power(base, (int)y);
+    T result = 1 / root / (y <= -1 ? base : 1);
+    return result / (y <= -2 ? base : 1) / (y <= -3 ? base : 1);
+}
+
 BUILTIN T pown(T x, int n)
 {
     if (n > -16 && n < 16) {

@@ -61,6 +61,11 @@ BUILTIN T remquo(T x, T y, private int *quotient)
 
 BUILTIN T remainder(T x, T y)
 {
+    /* A rest of less than half the divisor shows that the quotient was rounded the right way. */
+    T rest = multiply_add(-RINT(FABS(x) / FABS(y)), FABS(y), FABS(x));
+    T result = flip_sign(rest, AS(U, x));
     int quotient;
-    return remquo(x, y, &quotient);
+    if (!__cleat_has_fma() || RARELY(!(2 * FABS(rest) < FABS(y))))
+        result = remquo(x, y, &quotient);
+    return result;
 }

@@ -6,8 +6,8 @@
  *     define internal <2 x float> @"builtin.exp(float2)"(<2 x float> %x)
  *         ... two calls of @"builtin.exp(float)" ...
  *
- * Where the library has `__lane_NAME`, that serves the components, and where it has
- * `__relaxed_NAME`, that serves calls with the `afn` flag.
+ * Where the library has `__lane_NAME`, that serves the components. Where it has one of the special
+ * forms below, such as `__relaxed_NAME`, that serves the calls that it suits.
  *
  * Everything is gathered in a module of its own first. That keeps the library's references away
  * from functions of the program that have a built-in's name, and the linker walks the program's
@@ -23,7 +23,7 @@
 
 #include "builtins/archive/archive.h"
 #include "builtins/archive/signature.h"
-#include "compiler/ir/ir.h"
+#include "compiler/ir/query.h"
 
 typedef struct Linker {
     LLVMModuleRef library;
@@ -236,30 +236,61 @@ static bool is_relaxed(LLVMValueRef call)
            (LLVMGetFastMathFlags(call) & LLVMFastMathApproxFunc) != 0;
 }
 
+/* Such as pow(x, 0.5f). Only the source decides, so every variant of a kernel has the same bits. */
+static bool has_simple_exponent(LLVMValueRef call)
+{
+    if (operand_count(call) != 2)
+        return false;
+    LLVMValueRef exponent = LLVMGetOperand(call, 1);
+    LLVMValueRef first = exponent;
+    for (unsigned lane = 0; lane < member_count(LLVMTypeOf(exponent)); lane++) {
+        if (!LLVMIsConstant(exponent))
+            return false;
+        first = LLVMGetAggregateElement(exponent, 0);
+        if (first != LLVMGetAggregateElement(exponent, lane))
+            return false;
+    }
+    LLVMBool loses_bits = false;
+    if (LLVMIsAConstantFP(first) == NULL)
+        return false;
+    double halves = 2 * LLVMConstRealGetDouble(first, &loses_bits);
+    return halves >= -6 && halves <= 15 && halves == (int)halves;
+}
+
+/* A call takes the first that suits it, and that the library has. */
+static const struct {
+    const char *prefix;
+    bool (*suits)(LLVMValueRef call);
+} special_forms[] = {{"__literal_", has_simple_exponent}, {"__relaxed_", is_relaxed}};
+
 /* Defines what the uses of one declaration need, and lists them. */
 static bool bind_uses(Linker *linker, LLVMValueRef declaration, const Signature *signature,
                       Bindings *bindings)
 {
-    Signature relaxed;
-    bool can_relax =
-        add_prefix(signature, "__relaxed_", &relaxed) && can_define(&relaxed, linker->pointer_bits);
-    bool wants_relaxed = false;
-    bool wants_exact = false;
-    FOR_USES (use, declaration) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (can_relax && ir_callee(user) == declaration && is_relaxed(user)) {
-            array_push(bindings, (Binding){user, declaration, signature_key(&relaxed)});
-            wants_relaxed = true;
-        } else {
-            wants_exact = true;
-        }
-    }
-    if (wants_exact)
-        array_push(bindings, (Binding){NULL, declaration, signature_key(signature)});
+    Signature forms[COUNT_OF(special_forms)];
+    bool exists[COUNT_OF(special_forms)];
+    for (size_t form = 0; form < COUNT_OF(forms); form++)
+        exists[form] = add_prefix(signature, special_forms[form].prefix, &forms[form]) &&
+                       can_define(&forms[form], linker->pointer_bits);
 
     LLVMTypeRef type = LLVMGlobalGetValueType(declaration);
-    return (!wants_relaxed || define(linker, &relaxed, type) != NULL) &&
-           (!wants_exact || define(linker, signature, type) != NULL);
+    bool wants_plain = false;
+    FOR_USES (use, declaration) {
+        LLVMValueRef user = LLVMGetUser(use);
+        size_t form = 0;
+        while (form < COUNT_OF(forms) &&
+               !(exists[form] && ir_callee(user) == declaration && special_forms[form].suits(user)))
+            form++;
+        wants_plain |= form == COUNT_OF(forms);
+        if (form == COUNT_OF(forms))
+            continue;
+        array_push(bindings, (Binding){user, declaration, signature_key(&forms[form])});
+        if (define(linker, &forms[form], type) == NULL)
+            return false;
+    }
+    if (wants_plain)
+        array_push(bindings, (Binding){NULL, declaration, signature_key(signature)});
+    return !wants_plain || define(linker, signature, type) != NULL;
 }
 
 static bool gather(Linker *linker, LLVMModuleRef module, Bindings *bindings)

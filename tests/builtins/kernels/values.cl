@@ -32,11 +32,13 @@ TEST(exact_powers)
     for (int count = 0; count < ITEM % 23; count++)
         power_of_ten *= 10;
     CHECK(exp10((double)(ITEM % 23)) == power_of_ten && pow(10.0, ITEM % 23) == power_of_ten);
-    CHECK(pow(whole * whole, 0.5) == whole && powr(whole, 3.0) == whole * whole * whole);
+    CHECK(powr(whole * whole, 0.5) == whole && powr(whole, 3.0) == whole * whole * whole);
     CHECK(rootn(whole * whole * whole, 3) == whole && cbrt(whole * whole * whole) == whole);
     CHECK(log10(power_of_ten) == ITEM % 23 && log2(exp2(whole)) == whole);
+    CHECK(all(pow((double4)(whole * whole), 1.5) == whole * whole * whole));
+    CHECK(all(pow((double2)(whole * whole), (double2)(0.5, 1)) == (double2)(1, whole) * whole));
     float number = whole;
-    CHECK(pow(number * number, 0.5f) == number && cbrt(number * number * number) == number);
+    CHECK(powr(number * number, 0.5f) == number && cbrt(number * number * number) == number);
     CHECK(log2(exp2(number)) == number && native_log2(exp2(number)) == number);
     if (ITEM < 11) {
         CHECK(exp10((float)ITEM) == power_of_ten && log10((float)power_of_ten) == ITEM);
