@@ -18,6 +18,12 @@ static struct {
     _Alignas(CACHE_LINE) atomic_uint word;
 } offers[SOURCE_COUNT];
 
+/* Searchers watch this without a break, so it is apart from the offers, which change far more
+ * often. */
+static struct {
+    _Alignas(CACHE_LINE) atomic_bool is_set;
+} urgent_loop;
+
 static struct {
     _Alignas(CACHE_LINE) atomic_uint searching; /* counts those that are on their way, too */
     unsigned limit;
@@ -45,6 +51,8 @@ void workers_offer(WorkSource source, WorkOffer offer)
 {
     unsigned word = atomic_load_explicit(&offers[source].word, memory_order_relaxed);
     atomic_store(&offers[source].word, word - word % OFFER_SERIAL + OFFER_SERIAL + offer);
+    if (source == SOURCE_LOOPS && (offer == OFFER_URGENT) != (word % OFFER_SERIAL == OFFER_URGENT))
+        atomic_store_explicit(&urgent_loop.is_set, offer == OFFER_URGENT, memory_order_relaxed);
 }
 
 bool workers_have_offer(WorkSource source)
@@ -58,7 +66,7 @@ static WorkSource search(void)
     unsigned seen[SOURCE_COUNT] = {0};
     uint64_t looked = 0;
     for (Spin spin = {0}; spin_step(&spin);) {
-        if (atomic_load(&offers[SOURCE_LOOPS].word) % OFFER_SERIAL == OFFER_URGENT)
+        if (atomic_load_explicit(&urgent_loop.is_set, memory_order_relaxed))
             return SOURCE_LOOPS;
         /* Each look takes a cache line from the thread that enqueues, so looks are rare. */
         if (spin.now - looked < OFFER_DELAY)

@@ -13,6 +13,7 @@
 #include "os/thread.h"
 
 enum {
+    WORTH_HELP = 6 * MICROSECOND,
     SHORTEST_SLICED_TRIAL = MILLISECOND,
     LONG_LAUNCH = 20 * MILLISECOND,
     FEWEST_TILES_PER_THREAD = 8,
@@ -177,7 +178,11 @@ static bool is_worth_slicing(const CpuRun *run, const Timing *timing, LoopPlan p
 static LoopPlan plan_for(CpuRun *run, const CodeCandidate *candidate)
 {
     run->code = candidate->code;
-    return tiling_plan(&run->command->range, run->code->facts, run->threads, &run->launch);
+    LoopPlan plan = tiling_plan(&run->command->range, run->code->facts, run->threads, &run->launch);
+    /* The compiler's estimate knows neither how long loops run nor where the data is. */
+    const CodeChoice *choice = run->command->choice;
+    plan.is_brief &= atomic_load_explicit(&choice->last_time, memory_order_relaxed) < WORTH_HELP;
+    return plan;
 }
 
 static void run_timed(CpuRun *run, Timing *timing, LoopPlan plan, bool is_whole)
