@@ -159,7 +159,9 @@ const CliOption cc_options[] = {
      .form = "sse2, sse4.2, avx2 or avx512"},
     {"--width N", "1, 4, 8 or 16 work-items per packet, whatever the cost model says", take_width,
      .form = CPU_WIDTHS},
-    {"--strategy N", "one of the alternatives that --report lists; 0 is the cost model's",
+    {"--strategy N",
+     "a strategy of the vectorizer, as CLEAT_TUNING_LOG names them;\n"
+     "0 is the cost model's own",
      take_strategy, .form = "a whole number"},
     {"--quick", "the code that runs while the full code is compiled", .handle = take_quick},
     {"--argument N=VALUE", "assume that integer argument N, from 0, has this value", take_argument,
