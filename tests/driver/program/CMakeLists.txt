@@ -1,4 +1,5 @@
 set(any_device "building|kernels|il")
+set(real_compiler $<TARGET_FILE_DIR:cleat_driver>/cleat-compiler)
 
 cleat_test_program(building LIBRARIES test_support)
 cleat_test_program(kernels LIBRARIES test_support)
@@ -9,7 +10,26 @@ cleat_test(version-without-translator COMMAND program_version 3.0
 cleat_test_program(binaries LIBRARIES test_support)
 target_compile_definitions(program_binaries PRIVATE STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 cleat_test_program(variants LIBRARIES test_support cleat_compile_client LABELS threads
-    ENVIRONMENT CLEAT_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/variants)
+    ENVIRONMENT CLEAT_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache/variants CLEAT_TUNING=0)
+
+cleat_test_program(argument_uses LIBRARIES test_support cleat_compile_client
+    ENVIRONMENT CLEAT_COMPILER=${real_compiler})
+cleat_test_program(trial LIBRARIES cleat_runtime)
+
+cleat_test_helper(stand_in_compiler LIBRARIES cleat_compile_client)
+foreach(name facts tiers tuning)
+    set(own ${CMAKE_CURRENT_BINARY_DIR}/cache/${name})
+    cleat_test_program(${name} SOURCES ${name}.c stand_in.c LABELS threads
+        LIBRARIES test_support cleat_compile_client
+        ENVIRONMENT CLEAT_CACHE_DIR=${own} CLEAT_STAND_IN_FOLDER=${own} CLEAT_TIERS=1
+            CLEAT_COMPILER=${CMAKE_CURRENT_BINARY_DIR}/stand_in_compiler
+            CLEAT_REAL_COMPILER=${real_compiler})
+    add_dependencies(program_${name} program_stand_in_compiler)
+endforeach()
+foreach(target program_facts program_tuning)
+    target_sources(${target} PRIVATE stand_in_clock.c)
+    set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
+endforeach()
 
 find_program(SPIRV_AS spirv-as)
 if(SPIRV_AS AND CMAKE_SIZEOF_VOID_P EQUAL 8)
