@@ -44,6 +44,11 @@ def compiled(source, *options):
                           check=True).stdout
 
 
+def report(source):
+    return subprocess.run([CLEAT, "cc", "--report", "--quick", "-"], input=source, text=True,
+                          stdout=subprocess.PIPE, check=True).stdout
+
+
 def definitions(code):
     return re.findall(r"^define .*?@([\w.]+)\(", code, re.MULTILINE)
 
@@ -62,6 +67,16 @@ class Growth(unittest.TestCase):
     def test_a_large_region_stays_a_call(self):
         self.assertEqual(definitions(compiled(kernel(node(0, 20)))), ["k", "cleat_entry"])
         self.assertRegex(compiled(kernel(node(0, 300))), r"call void @packet")
+
+    def test_too_many_branches_rule_vectors_out(self):
+        def exits(count):
+            tests = "".join(f"x = x * 3 + a[j + {n}]; if (x == {n}) {{ a[{n}] = j; return; }}"
+                            for n in range(count))
+            return kernel(f"for (uint j = 0; j < i; j++) {{ {tests} }}")
+
+        self.assertIn("<16 x i32>", compiled(exits(20)))
+        for source in exits(800), kernel(node(0, 2100)):
+            self.assertIn("it has too many branches", report(source))
 
     def test_a_function_is_inlined_while_that_adds_little(self):
         self.assertNotIn("@mixed", compiled(calls(40, 4)))

@@ -1,12 +1,11 @@
-/* Parts of LLVM's code generator take time that grows with the square of a block's length, or of
- * the number of loops in a row. This cuts both into pieces, in ways that cost nothing at run time.
- */
+/* Parts of LLVM's code generator take time that grows with the square of a block's length, of the
+ * number of loops in a row, or of a phi's inputs. This cuts each, at no cost at run time. */
 #include "compiler/bridge/rewrite.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/map.h"
 #include "compiler/targets/cpu/common/lower.h"
 
-enum { LONGEST_BLOCK = 1000, LOOPS_LEFT_ALONE = 24, LOOPS_IN_A_PIECE = 4 };
+enum { LONGEST_BLOCK = 1000, LOOPS_LEFT_ALONE = 24, LOOPS_IN_A_PIECE = 4, WIDE_PHI = 200 };
 
 /* The code generator would join the pieces again, but not one whose address is taken. */
 static void cut_long_blocks(LLVMValueRef function)
@@ -67,8 +66,29 @@ static void cut_runs_of_loops(LLVMValueRef function)
     map_free(&seen);
 }
 
+/* To guess at a branch, LLVM looks through phis for the constants that reach it. */
+static void hide_wide_phis(LLVMValueRef function)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetValueContext(function));
+    FOR_BLOCKS (block, function) {
+        LLVMValueRef body = LLVMGetFirstInstruction(block);
+        while (ir_opcode(body) == LLVMPHI)
+            body = LLVMGetNextInstruction(body);
+        LLVMPositionBuilderBefore(builder, body);
+        FOR_PHIS (phi, block) {
+            if (LLVMCountIncoming(phi) < WIDE_PHI || !is_integer(LLVMTypeOf(phi)))
+                continue;
+            LLVMValueRef hidden = LLVMBuildFreeze(builder, phi, "");
+            LLVMReplaceAllUsesWith(phi, hidden);
+            LLVMSetOperand(hidden, 0, phi);
+        }
+    }
+    LLVMDisposeBuilder(builder);
+}
+
 void cut_long_runs(LLVMValueRef function)
 {
     cut_long_blocks(function);
     cut_runs_of_loops(function);
+    hide_wide_phis(function);
 }

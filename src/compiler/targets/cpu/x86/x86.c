@@ -3,7 +3,12 @@
 
 #include <llvm-c/Target.h>
 
+#include "compiler/bridge/emit.h"
 #include "compiler/targets/cpu/x86/scale.h"
+
+/* A short loop that straddles two cache lines can take a third longer. Padding loops to whole lines
+ * costs more than it gains where they make few rounds. */
+enum { FUNCTION_ALIGNMENT = 64, LOOP_ALIGNMENT_LOG2 = 5 };
 
 /* By feature level, not by model: virtual machines misreport their model. */
 static const struct {
@@ -26,6 +31,8 @@ static LLVMTargetMachineRef create_machine(CpuTarget target, bool optimize)
     LLVMInitializeX86Target();
     LLVMInitializeX86TargetMC();
     LLVMInitializeX86AsmPrinter();
+    code_generator_set_option("x86-experimental-pref-innermost-loop-alignment",
+                              LOOP_ALIGNMENT_LOG2);
     bool is_32_bit = target.pointer_bits == 32;
     return LLVMCreateTargetMachine(LLVMGetTargetFromName(is_32_bit ? "x86" : "x86-64"),
                                    is_32_bit ? "i686-unknown-linux-gnu"
@@ -83,6 +90,7 @@ static void adapt_module(CpuTarget target, LLVMModuleRef module)
 
 static void finish(CpuTarget target, LLVMValueRef function, unsigned width)
 {
+    LLVMSetAlignment(function, FUNCTION_ALIGNMENT);
     /* LLVM would leave spilled vectors across cache lines. */
     if (target.level >= CPU_LEVEL_AVX2 && !LLVMIsDeclaration(function) &&
         ir_attribute(function, LLVMAttributeFunctionIndex, "noinline") != NULL &&
