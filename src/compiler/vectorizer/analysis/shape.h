@@ -38,7 +38,8 @@ typedef struct Packing {
     unsigned parameter_count;
     bool small_buffers; /* no global or constant object is larger than VARIANT_SMALL_LIMIT */
     bool whole_vectors; /* rather than a vector of lanes for each of their components */
-    unsigned join;      /* how many of the interleaved packets may share a register */
+    const struct Shapes *as_one; /* if the packets are neighbours, the shapes of all as one */
+    unsigned join;               /* how many of the interleaved packets may share a register */
 } Packing;
 
 typedef struct Shapes {

@@ -16,6 +16,8 @@ typedef struct LoopDemand {
     double shared_scalars; /* operations that more packets would not repeat */
     double slow;           /* calls and the like, which more packets would not speed up */
     double gathers;
+    double accesses; /* registers that are loaded or stored */
+    bool is_loop;
     double widest_access; /* bytes of one lane */
     bool stores_private;
     bool chases; /* a load's address depends on what the last pass loaded */
@@ -74,7 +76,8 @@ static double latency_of(const Shapes *shapes, LLVMValueRef instruction, const V
         return unit->latencies.lengthy;
     bool floating =
         is_floating(ir_scalar_type(LLVMTypeOf(instruction))) || ir_opcode(instruction) == LLVMFCmp;
-    return floating || ir_opcode(instruction) == LLVMMul ? unit->latencies.arithmetic : 1;
+    return floating || ir_opcode(instruction) == LLVMMul ? unit->latencies.arithmetic
+                                                         : unit->latencies.simple;
 }
 
 static void add_depth(const Shapes *shapes, LLVMValueRef instruction, const VectorUnit *unit,
@@ -118,6 +121,7 @@ static void add_node(const Shapes *shapes, int node, const VectorUnit *unit, Dep
             demand->slow += shapes->packing.width > 1 &&
                             access_kind(shapes, instruction) >
                                 (opcode == LLVMLoad ? ACCESS_SCATTERED : ACCESS_TESTED);
+            demand->accesses += registers_of(shapes, instruction, unit);
             demand->gathers += is_gather(shapes, instruction, unit) && shape.per_packet;
             demand->stores_private |=
                 opcode == LLVMStore && space_of(address_of(instruction)) == SPACE_LANES;
@@ -180,7 +184,7 @@ static LoopDemand loop_demand(const Shapes *shapes, int header, const VectorUnit
 {
     const Graph *graph = &shapes->graph;
     const Node *loop = &graph->nodes[header];
-    LoopDemand demand = {0};
+    LoopDemand demand = {.is_loop = true};
     FOR_PHIS (phi, loop->block) {
         if (takes_register_in_each_packet(shapes, phi)) {
             depths[shape_index(shapes, phi)].from_phis = 1;
@@ -244,13 +248,20 @@ static unsigned wanted_interleave(const LoopDemand *demand, const VectorUnit *un
     bool is_slight = demand->operations <= unit->thresholds.slight_work &&
                      demand->widest_access > 0 && demand->widest_access <= 2;
     double uncovered_path = demand->path > unit->latencies.window ? demand->path : 0;
-    if (demand->carried > 2 * busy_cycles || uncovered_path > 4 * busy_cycles ||
+    /* So would a loop that does next to nothing, or mostly scalar work that packets can share. */
+    is_slight |= demand->is_loop && 2 * demand->operations < unit->thresholds.slight_work;
+    is_slight |= demand->shared_scalars > larger(demand->operations, unit->thresholds.slight_work);
+    if (demand->carried > 6 * busy_cycles && demand->operations > unit->thresholds.slight_work)
+        return MAX_PACKETS;
+    if (demand->carried > 2 * busy_cycles || uncovered_path > 2 * busy_cycles ||
         demand->shared_loads * 5 >= 2 * busy_cycles || is_slight)
         return MAX_INTERLEAVE;
-    if (demand->shared_scalars > demand->operations &&
-        demand->shared_scalars > unit->thresholds.slight_work)
-        return MAX_INTERLEAVE;
-    return demand->carried > 0.8 * busy_cycles || uncovered_path > 1.5 * busy_cycles ? 2 : 1;
+    /* More streams of memory at once would get in each other's way. */
+    bool computes = demand->operations > 8 * demand->accesses;
+    return demand->carried > 0.8 * busy_cycles ||
+                   uncovered_path > (computes ? 1.1 : 2) * busy_cycles
+               ? 2
+               : 1;
 }
 
 InterleaveGain estimate_interleave(const Shapes *shapes, const VectorUnit *unit)
@@ -264,7 +275,7 @@ InterleaveGain estimate_interleave(const Shapes *shapes, const VectorUnit *unit)
     if (is_scalar || demand.gathers > 0)
         gain.interleave = !demand.chases ? 1 : is_scalar ? 2 : MAX_INTERLEAVE;
     /* Copies of a work-item are quick to make, and no copy with masks goes with them. */
-    size_t largest = shapes->packing.width == 1 ? (size_t)2 * unit->thresholds.interleaved_region
+    size_t largest = shapes->packing.width == 1 ? (size_t)4 * unit->thresholds.interleaved_region
                                                 : unit->thresholds.interleaved_region;
     size_t size = shapes->count * (shapes->packing.join + 1) / 2;
     while (gain.most > 1 && (demand.slow > 0 || gain.most * size > 2 * largest ||

@@ -42,7 +42,7 @@ static unsigned interleave_that_fits(const Layout *layout, unsigned interleave,
 {
     unsigned lanes = known_extent(layout, layout->axes[0]);
     if (layout->arrangement == ARRANGE_FLAT)
-        return interleave;
+        return layout->barriers && placement != PACKETS_ALONG_LANES ? 1 : interleave;
     if (lanes == 0 || lanes % layout->width != 0)
         return 1;
     unsigned room = placement == PACKETS_ALONG_LANES ? lanes / layout->width

@@ -33,7 +33,8 @@ typedef struct VectorCosts {
 /* In cycles. */
 typedef struct VectorLatencies {
     double issue_width; /* vector operations in each */
-    double arithmetic;  /* on reals, and products of integers */
+    double simple;
+    double arithmetic; /* on reals, and products of integers */
     double lengthy;
     double load;
     double forwarding; /* from a vector's store to its load */

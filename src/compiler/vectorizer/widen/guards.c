@@ -161,7 +161,15 @@ static bool *find_idle_ends(const Shapes *shapes, unsigned axis)
     return idle;
 }
 
-bool signal_when_exhausted(const Shapes *shapes, unsigned axis)
+/* Then little is saved, and a region that may stop cannot interleave its packets. */
+static bool most_pass(const Graph *graph, int node, unsigned extent)
+{
+    LLVMValueRef test = LLVMGetCondition(LLVMGetBasicBlockTerminator(graph->nodes[node].block));
+    int64_t bound;
+    return extent != 0 && constant_integer(LLVMGetOperand(test, 1), &bound) && 2 * bound > extent;
+}
+
+bool signal_when_exhausted(const Shapes *shapes, unsigned axis, unsigned extent)
 {
     const Graph *graph = &shapes->graph;
     bool *idle = find_idle_ends(shapes, axis);
@@ -171,7 +179,7 @@ bool signal_when_exhausted(const Shapes *shapes, unsigned axis)
         const Node *source = &graph->nodes[node];
         bool busy = busy_before[node] || source->loop != NO_NODE || has_effects(graph, node, false);
         IdTest test = id_test(shapes, node, axis);
-        bool signals = !busy && test.failing_side != NO_SIDE &&
+        bool signals = !busy && test.failing_side != NO_SIDE && !most_pass(graph, node, extent) &&
                        shapes->schedule.nodes[node].mask_owner == 0 &&
                        idle[source->successors[test.failing_side]];
         /* Work-items after a signal are skipped, so one signal on a path is enough. */

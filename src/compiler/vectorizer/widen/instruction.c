@@ -397,6 +397,24 @@ static void widen_effect_if_on(Widener *widener, LLVMValueRef instruction)
         slots[slot] = fork_value(&fork, slots[slot], LLVMConstNull(LLVMTypeOf(slots[slot])));
 }
 
+/* An address that runs on from packet to packet is a constant away from the first one's. That
+ * saves its arithmetic, and lets the code generator join the accesses of narrow packets. */
+static bool follow_first_packet(const Widener *widener, LLVMValueRef address)
+{
+    const Shapes *as_one = widener->shapes->packing.as_one;
+    Shape shape = shape_of(widener->shapes, address);
+    if (widener->packet == 0 || as_one == NULL || ir_opcode(address) != LLVMGetElementPtr ||
+        shape.kind != SHAPE_AFFINE || shape_of(as_one, address).kind != SHAPE_AFFINE ||
+        space_of(address) == SPACE_LANES || space_of(address) == IR_PRIVATE ||
+        space_of(address) == IR_GENERIC)
+        return false;
+    Widener first = *widener;
+    first.packet = 0;
+    *slots_of(widener, address) = build_field(widener->builder, base_of(&first, address),
+                                              shape.stride * widener->width * widener->packet);
+    return true;
+}
+
 void widen_instruction(Widener *widener, LLVMValueRef instruction)
 {
     Shape shape = shape_of(widener->shapes, instruction);
@@ -411,7 +429,7 @@ void widen_instruction(Widener *widener, LLVMValueRef instruction)
         widen_effect_if_on(widener, instruction);
     } else if (uniform) {
         copy_scalar(widener, instruction);
-    } else {
+    } else if (!follow_first_packet(widener, instruction)) {
         if (shape_has_vector(shape))
             widen_arithmetic(widener, instruction);
         if (shape.kind != SHAPE_VARYING)

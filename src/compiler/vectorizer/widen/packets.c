@@ -19,7 +19,17 @@ static LLVMValueRef widen(Planner *planner, const Region *region, LLVMValueRef f
                                      region->interleave_axis);
     if (!partial && region->join > 1)
         shapes->packing.join = region->join;
+    Shapes *as_one = NULL;
+    if (shapes->packing.interleave > 1 && shapes->packing.width > 1 &&
+        region->interleave_axis == PACKETS_ALONG_LANES) {
+        planner->plan.layout.width *= region->interleave;
+        shapes->packing.as_one = as_one =
+            analyze_packing(planner, function, 1, PACKETS_ALONG_LANES);
+        planner->plan.layout.width /= region->interleave;
+    }
     LLVMValueRef packet = widen_function(shapes, planner->request->unit, partial);
+    if (as_one != NULL)
+        shapes_free(as_one);
     shapes_free(shapes);
     return packet;
 }
@@ -121,7 +131,8 @@ bool stop_regions_early(Planner *planner)
     FOR_EACH (region, &plan->regions) {
         lay_along(&plan->layout, region->axis);
         Shapes *shapes = analyze_packing(planner, region->scalar, 2, PACKETS_ANYWHERE);
-        region->may_stop = signal_when_exhausted(shapes, region->axis);
+        region->may_stop =
+            signal_when_exhausted(shapes, region->axis, known_extent(&plan->layout, region->axis));
         shapes_free(shapes);
     }
     plan->layout = usual;

@@ -25,11 +25,12 @@ static const VectorUnit common = {
             .idle_factor = 4,
         },
     .latencies = {.issue_width = 2,
+                  .simple = 1.5,
                   .arithmetic = 4,
                   .lengthy = 12,
                   .load = 7,
                   .forwarding = 10,
-                  .window = 100},
+                  .window = 55},
     .thresholds =
         {
             .own_vector_share = 0.4,
