@@ -8,7 +8,7 @@
 #include "compiler/vectorizer/barriers/barriers.h"
 #include "compiler/vectorizer/cost/choices.h"
 #include "compiler/vectorizer/inner/inner.h"
-#include "compiler/vectorizer/prepare/local_layout.h"
+#include "compiler/vectorizer/order/order.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 #include "compiler/vectorizer/prepare/records.h"
 #include "compiler/vectorizer/widen/packets.h"
@@ -46,6 +46,9 @@ const VectorizerPass vectorizer_passes[] = {
     {"join-records", join_records, IF_CHOSEN | IF_VECTOR, IR_SWEEP},
     {"weigh", weigh_vectors, IF_UNDECIDED, NULL},
     {"group-walks", group_walks, IF_CHOSEN | IF_VECTOR, IR_SWEEP},
+    {"choose-streams", choose_streamed_buffers, IF_CHOSEN | IF_VECTOR, NULL},
+    {"bands", run_rows_in_bands, IF_CHOSEN | IF_VECTOR, NULL},
+    {"breadth-first", run_loops_breadth_first, IF_CHOSEN | IF_VECTOR, IR_FORM_ONLY},
 
     /* Otherwise, one work-item at a time. */
     {"single-items", run_items_singly, IF_SCALAR, NULL},
@@ -61,6 +64,7 @@ const VectorizerPass vectorizer_passes[] = {
     {"turn-regions", turn_regions, IF_CHOSEN | IF_VECTOR, NULL},
     {"stop-early", stop_regions_early, IF_CHOSEN | IF_OPTIMIZING, NULL},
     {"widen", widen_regions, IF_VECTOR, NULL},
+    {"stream-stores", stream_stores, IF_CHOSEN | IF_VECTOR, NULL},
     {"interleave-items", interleave_work_items, IF_CHOSEN | IF_SCALAR, NULL},
     {0},
 };

@@ -77,7 +77,7 @@ static void flat_tiles_are_whole_steps_and_enough_for_the_threads(void **state)
     (void)state;
     static const size_t sizes[][3] = {
         {1 << 24, 1, 1}, {100003, 1, 1}, {1920, 1080, 1}, {3, 70000, 1}, {96, 96, 96}};
-    const CpuCode code = {.flat = 1, .width = 16, .step = {32, 2}, .work = 10};
+    const CpuCode code = {.flat = 1, .width = 16, .step = {32, 2}, .work = 10, .row_axis = 1};
     for (size_t index = 0; index < COUNT_OF(sizes); index++) {
         Range range = {3, .global = {sizes[index][0], sizes[index][1], sizes[index][2]},
                        .local = {1, 1, 1}};

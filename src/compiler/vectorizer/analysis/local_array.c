@@ -50,19 +50,20 @@ bool find_local_array(LLVMValueRef function, LLVMValueRef object, LocalArray *ar
     return follow_uses(function, object, array);
 }
 
-static Interval bounds_of_term(Evolution *evolution, const Monomial *term, LLVMBasicBlockRef block)
+static IndexBounds bounds_of_term(Evolution *evolution, const Monomial *term,
+                                  LLVMBasicBlockRef block)
 {
     int64_t bounds[2];
     if (term->degree > 1 ||
         !integer_bounds(evolution, term->factors[0], block, LARGEST_FACTOR, bounds) ||
         llabs(term->coefficient) * (llabs(bounds[0]) + llabs(bounds[1])) > LARGEST_TERM)
-        return (Interval){0};
-    return (Interval){true, bounds[0], bounds[1]};
+        return (IndexBounds){0};
+    return (IndexBounds){true, bounds[0], bounds[1]};
 }
 
-static Interval bounds_of_sum(const Polynomial *sum, const Interval *terms)
+static IndexBounds bounds_of_sum(const Polynomial *sum, const IndexBounds *terms)
 {
-    Interval total = {true, sum->constant, sum->constant};
+    IndexBounds total = {true, sum->constant, sum->constant};
     for (unsigned place = 0; place < sum->count; place++) {
         int64_t coefficient = sum->terms[place].coefficient;
         total.is_known &= terms[place].is_known;
@@ -82,7 +83,7 @@ bool bound_local_array(Evolution *evolution, LocalArray *array)
                                                   LLVMGetInstructionParent(access->instruction));
         if (has_size)
             continue;
-        Interval offsets = bounds_of_sum(&access->address, access->terms);
+        IndexBounds offsets = bounds_of_sum(&access->address, access->terms);
         if (!offsets.is_known || offsets.greatest < 0 || offsets.greatest >= LARGEST_ARGUMENT)
             return false;
         uint64_t end =
@@ -104,7 +105,7 @@ MatrixPlace matrix_place(const LocalArray *array, const LocalAccess *access, uns
     int32_t row_bytes = pitch * (int32_t)array->element_bytes;
     MatrixPlace place = {.rest.constant = (int32_t)((uint32_t)access->address.constant +
                                                     part * array->element_bytes)};
-    Interval bounds[MAX_TERMS] = {0};
+    IndexBounds bounds[MAX_TERMS] = {0};
     for (unsigned index = 0; index < access->address.count; index++) {
         Monomial term = access->address.terms[index];
         Monomial rows = term;
@@ -117,7 +118,7 @@ MatrixPlace matrix_place(const LocalArray *array, const LocalAccess *access, uns
             place.rest.terms[place.rest.count++] = term;
         }
     }
-    Interval rest = bounds_of_sum(&place.rest, bounds);
+    IndexBounds rest = bounds_of_sum(&place.rest, bounds);
     int64_t first_row = floor_quotient(rest.least, row_bytes);
     place.is_in_row = rest.is_known && first_row == floor_quotient(rest.greatest, row_bytes);
     if (place.is_in_row) {

@@ -6,16 +6,16 @@
 #include "compiler/bridge/loops.h"
 #include "compiler/vectorizer/analysis/polynomial.h"
 
-typedef struct Interval {
+typedef struct IndexBounds {
     bool is_known;
     int64_t least;
     int64_t greatest;
-} Interval;
+} IndexBounds;
 
 typedef struct LocalAccess {
     LLVMValueRef instruction;
     Polynomial address;
-    Interval terms[MAX_TERMS]; /* of each product of factors; set by bound_local_array */
+    IndexBounds terms[MAX_TERMS]; /* of each product of factors; set by bound_local_array */
 } LocalAccess;
 
 typedef struct LocalArray {

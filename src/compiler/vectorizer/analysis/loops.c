@@ -2,7 +2,12 @@
 #include "compiler/vectorizer/analysis/loops.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <math.h>
 #include <string.h>
+
+#include "compiler/bridge/analysis.h"
+
+enum { LONG_STEP = 1024, DEEPEST_ADDRESS = 6 };
 
 int node_of_instruction(const Graph *graph, LLVMValueRef instruction)
 {
@@ -80,6 +85,59 @@ Polynomial first_address(const Graph *graph, int header, Polynomial address)
             *factor = input_of(graph, header, *factor, false);
     }
     return address;
+}
+
+/* What is not known until run time is probably the length of a row. */
+static double size_of(LLVMValueRef factor)
+{
+    int64_t number;
+    return constant_integer(factor, &number) ? fabs((double)number) : LONG_STEP;
+}
+
+static double step_of_counter(const Graph *graph, int header, LLVMValueRef phi)
+{
+    LLVMValueRef next = input_of(graph, header, phi, true);
+    GepTerms terms;
+    if (ir_opcode(next) == LLVMAdd)
+        return size_of(LLVMGetOperand(next, LLVMGetOperand(next, 0) == phi));
+    if (ir_opcode(next) == LLVMGetElementPtr && gep_terms(next, module_of(next), &terms))
+        return terms.count > 0 ? LONG_STEP : fabs((double)terms.constant);
+    return 0;
+}
+
+/* A guess at how much the value changes in each iteration of the loop. */
+static double step_of(const Graph *graph, int header, LLVMValueRef value, int depth)
+{
+    if (depth == DEEPEST_ADDRESS || !is_made_in_loop(graph, header, value))
+        return 0;
+    LLVMOpcode opcode = ir_opcode(value);
+    if (opcode == LLVMPHI)
+        return node_of_instruction(graph, value) == header ? step_of_counter(graph, header, value)
+                                                           : 0;
+    if (!is_pure(value) || operand_count(value) == 0)
+        return 0;
+    double step = step_of(graph, header, LLVMGetOperand(value, 0), depth + 1);
+    GepTerms terms;
+    if (opcode == LLVMGetElementPtr && gep_terms(value, module_of(value), &terms)) {
+        for (unsigned term = 0; term < terms.count; term++)
+            step += step_of(graph, header, terms.terms[term].index, depth + 1) *
+                    fabs((double)terms.terms[term].scale);
+    } else if (LLVMIsABinaryOperator(value) != NULL) {
+        LLVMValueRef right = LLVMGetOperand(value, 1);
+        double other = step_of(graph, header, right, depth + 1);
+        if (opcode == LLVMMul)
+            return step * size_of(right) + other * size_of(LLVMGetOperand(value, 0));
+        int64_t shift;
+        if (opcode == LLVMShl && constant_integer(right, &shift))
+            return ldexp(step, (int)(shift & 63));
+        step += other;
+    }
+    return step;
+}
+
+bool takes_long_steps(const Graph *graph, int header, LLVMValueRef pointer)
+{
+    return step_of(graph, header, pointer, 0) >= LONG_STEP;
 }
 
 void ask_to_unroll(LLVMBasicBlockRef latch, unsigned count)

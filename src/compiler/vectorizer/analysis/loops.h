@@ -20,6 +20,9 @@ bool address_step(const Graph *graph, int header, const Polynomial *address, int
 /* What such an address is in the first iteration. */
 Polynomial first_address(const Graph *graph, int header, Polynomial address);
 
+/* A guess at whether each iteration moves the pointer on by a row of a matrix, or more. */
+bool takes_long_steps(const Graph *graph, int header, LLVMValueRef pointer);
+
 /* Asks IR_UNROLL_MARKED for `count` copies, or with 0 for all of them if their number is known. */
 void ask_to_unroll(LLVMBasicBlockRef latch, unsigned count);
 

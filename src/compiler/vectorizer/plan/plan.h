@@ -41,9 +41,9 @@ typedef struct Plan {
     bool divergent_barriers; /* any region may be wanted after any other */
     bool fibers;             /* a group's packets take turns, as fibers */
     bool for_debugging;
-    bool
-        transposes; /* what neighbouring lanes find far apart, neighbouring packets find together */
+    bool transposes;  /* the rows of a tile use the same cache lines, so a narrow one is best */
     bool keeps_calls; /* not all of the kernel's functions were inlined */
+    uint64_t streamed_arguments; /* a bit for each, if stores to it may bypass the cache */
     uint64_t local_bytes;
     uint64_t packet_bytes;
     uint64_t group_bytes; /* of ITEM_BEFORE and ITEM_AFTER */

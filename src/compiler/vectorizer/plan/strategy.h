@@ -16,6 +16,7 @@ typedef enum Choice {
     CHOICE_REGION_VECTORS, /* as the first, for regions between barriers */
     CHOICE_AXIS,
     CHOICE_LOOP_ORDER,
+    CHOICE_STREAMING, /* stores that bypass the cache */
     CHOICE_COUNT,
 } Choice;
 

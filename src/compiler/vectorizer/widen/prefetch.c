@@ -4,8 +4,6 @@
  * do poorly with many rows at once: the short ones of a two-dimensional range's tiles, those that a
  * loop crosses as it goes down a column, as in `a[k * n + id]`, and those of several arrays along
  * which each lane walks. */
-#include <math.h>
-
 #include "compiler/vectorizer/analysis/loops.h"
 #include "compiler/vectorizer/plan/layout.h"
 #include "compiler/vectorizer/widen/block.h"
@@ -13,63 +11,12 @@
 enum {
     CACHE_LINE = 64,
     MOST_BYTES = 4 * CACHE_LINE, /* for one load */
-    LONG_STEP = 16 * CACHE_LINE,
-    DEEPEST_ADDRESS = 6,
-    MOST_STREAMS = 32, /* that the hardware follows */
+    MOST_STREAMS = 32,           /* that the hardware follows */
     WALK_DISTANCE = 2 * CACHE_LINE,
 };
 
 /* The operands of llvm.prefetch. */
 enum { FOR_READING = 0, INTO_SECOND_CACHE = 2, INTO_NEAREST_CACHE = 3, AS_DATA = 1 };
-
-/* What is not known until run time is probably the length of a row. */
-static double size_of(LLVMValueRef factor)
-{
-    int64_t number;
-    return constant_integer(factor, &number) ? fabs((double)number) : LONG_STEP;
-}
-
-static double step_of_counter(const Graph *graph, int header, LLVMValueRef phi)
-{
-    LLVMValueRef next = phi_input(phi, graph->nodes[graph->nodes[header].end - 1].block);
-    GepTerms terms;
-    if (ir_opcode(next) == LLVMAdd)
-        return size_of(LLVMGetOperand(next, LLVMGetOperand(next, 0) == phi));
-    if (ir_opcode(next) == LLVMGetElementPtr && gep_terms(next, module_of(next), &terms))
-        return terms.count > 0 ? LONG_STEP : fabs((double)terms.constant);
-    return 0;
-}
-
-/* A guess at how much the value changes in each iteration of the loop. */
-static double step_of(const Graph *graph, int header, LLVMValueRef value, int depth)
-{
-    if (LLVMIsAInstruction(value) == NULL || depth == DEEPEST_ADDRESS ||
-        !graph_loop_contains(graph, header, node_of_instruction(graph, value)))
-        return 0;
-    LLVMOpcode opcode = ir_opcode(value);
-    if (opcode == LLVMPHI)
-        return node_of_instruction(graph, value) == header ? step_of_counter(graph, header, value)
-                                                           : 0;
-    if (!is_pure(value) || operand_count(value) == 0)
-        return 0;
-    double step = step_of(graph, header, LLVMGetOperand(value, 0), depth + 1);
-    GepTerms terms;
-    if (opcode == LLVMGetElementPtr && gep_terms(value, module_of(value), &terms)) {
-        for (unsigned term = 0; term < terms.count; term++)
-            step += step_of(graph, header, terms.terms[term].index, depth + 1) *
-                    fabs((double)terms.terms[term].scale);
-    } else if (LLVMIsABinaryOperator(value) != NULL) {
-        LLVMValueRef right = LLVMGetOperand(value, 1);
-        double other = step_of(graph, header, right, depth + 1);
-        if (opcode == LLVMMul)
-            return step * size_of(right) + other * size_of(LLVMGetOperand(value, 0));
-        int64_t shift;
-        if (opcode == LLVMShl && constant_integer(right, &shift))
-            return ldexp(step, (int)(shift & 63));
-        step += other;
-    }
-    return step;
-}
 
 static void prefetch_line(LLVMBuilderRef builder, LLVMValueRef pointer, int64_t distance, int cache)
 {
@@ -94,7 +41,7 @@ static bool waits_on_a_column(const Widener *widener, int header, const MemoryAc
     const Shapes *shapes = widener->shapes;
     return (widener->interleave < MAX_INTERLEAVE ||
             shapes->schedule.nodes[header].divergent_loop) &&
-           step_of(&shapes->graph, header, load->pointer, 0) >= LONG_STEP;
+           takes_long_steps(&shapes->graph, header, load->pointer);
 }
 
 void prefetch_along_row(const Widener *widener, const MemoryAccess *load)

@@ -9,7 +9,17 @@ enum {
     TILE_LINE = 4096,
     TILE_WIDTH = 512,
     TILE_ROWS = 8,
-    TILE_SQUARE = 32,
+    SLIGHT_WORK = 100, /* a work-item with no more waits for memory, and gets the longest rows */
+
+    /* Where a tile's rows use the same cache lines, a narrow one keeps those near. */
+    CROSSING_WIDTH = 64,
+    CROSSING_ROWS = 128,
+    CROSSING_LINE = 128 << 10, /* where the kernel cuts one dimension into rows itself */
+
+    /* Where loops run breadth-first, a tile's width is that of the runs of memory that they read.
+     */
+    SWEEP_WIDTH = 2048,
+    NARROW_SWEEP = 256,
     TILE_PRIVATE_BYTES = 256 << 10,
 
     /* In instructions, each of which serves a whole packet. */
@@ -76,18 +86,35 @@ static bool halve(CpuLaunch *launch, int axis, uint64_t step)
     return true;
 }
 
+/* Along the packets and from row to row, for a range of that size. */
+static void want_sides(const CpuCode *code, uint64_t width, uint64_t height, uint64_t wanted[2])
+{
+    wanted[0] = height == 1 || code->work <= SLIGHT_WORK ? TILE_LINE : TILE_WIDTH;
+    wanted[1] = width < TILE_WIDTH ? (uint64_t)TILE_WIDTH * TILE_ROWS / width : TILE_ROWS;
+    if (code->sweeps) {
+        wanted[0] = SWEEP_WIDTH;
+        wanted[1] = 1;
+    } else if (code->transposes) {
+        wanted[0] = height > 1 ? CROSSING_WIDTH : CROSSING_LINE;
+        wanted[1] = CROSSING_ROWS;
+    }
+}
+
+static uint64_t enough_tiles(const CpuCode *code, uint64_t width, uint64_t threads)
+{
+    if (threads == 1)
+        return 1;
+    if (!code->sweeps)
+        return threads * TILES_PER_THREAD;
+    return width < 2 * threads * NARROW_SWEEP ? threads : 2 * threads;
+}
+
 static void choose_flat_tiles(const CpuCode *code, unsigned threads, CpuLaunch *launch)
 {
-    int axes[3];
-    for (unsigned order = 0; order < 3; order++)
-        axes[order] = (int)cpu_axis(code->packet_axis, order);
-    uint64_t wanted[2] = {TILE_WIDTH, TILE_ROWS};
-    if (launch->global_size[axes[1]] == 1)
-        wanted[0] = TILE_LINE;
-    else if (code->transposes)
-        wanted[0] = wanted[1] = TILE_SQUARE;
-    else if (launch->global_size[axes[0]] < TILE_WIDTH)
-        wanted[1] = TILE_WIDTH * TILE_ROWS / launch->global_size[axes[0]];
+    int axes[3] = {(int)code->packet_axis, (int)code->row_axis};
+    axes[2] = 3 - axes[0] - axes[1];
+    uint64_t wanted[2];
+    want_sides(code, launch->global_size[axes[0]], launch->global_size[axes[1]], wanted);
 
     uint64_t step[2];
     for (int order = 0; order < 2; order++) {
@@ -100,7 +127,7 @@ static void choose_flat_tiles(const CpuCode *code, unsigned threads, CpuLaunch *
     launch->tile_size[axes[2]] = 1;
     count_tiles(launch);
 
-    uint64_t enough = threads > 1 ? (uint64_t)threads * TILES_PER_THREAD : 1;
+    uint64_t enough = enough_tiles(code, launch->global_size[axes[0]], threads);
     while ((product(launch->tile_count) < enough ||
             product(launch->tile_size) * code->packet_bytes > TILE_PRIVATE_BYTES * code->width) &&
            (halve(launch, axes[1], step[1]) || halve(launch, axes[0], step[0]))) {

@@ -18,7 +18,8 @@ static cl_uint element(const cl_uint *a, TwinItem id, int index)
 
 static void expect_right(const char *body, TwinFunction *host)
 {
-    TwinLaunch launch = {{(size_t)GROUPS * SIDE}, {SIDE}, (size_t)GROUPS * SQUARE, SIDE, 7, false};
+    TwinLaunch launch = {
+        {(size_t)GROUPS * SIDE}, {SIDE}, (size_t)GROUPS * SQUARE, SIDE, 7, false, 0};
     expect_twins_agree(&(Twin){body, host}, &launch, 1);
 }
 

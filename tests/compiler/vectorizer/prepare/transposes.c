@@ -68,9 +68,9 @@ static void a_local_tile_is_read_across(void **state)
                  "int x = get_group_id(1) * side + tx, y = get_group_id(0) * side + ty;"
                  "if (x < m && y < n) b[y * m + x] = tile[tx][ty];",
                  through_tile};
-    TwinLaunch launches[] = {{{96, 64}, {16, 16}, (size_t)90 * 55, 90, 55, false},
-                             {{96, 64}, {32, 32}, (size_t)90 * 55, 90, 55, false},
-                             {{96, 64}, {8, 8}, (size_t)96 * 64, 96, 64, false}};
+    TwinLaunch launches[] = {{{96, 64}, {16, 16}, (size_t)90 * 55, 90, 55, false, 0},
+                             {{96, 64}, {32, 32}, (size_t)90 * 55, 90, 55, false, 0},
+                             {{96, 64}, {8, 8}, (size_t)96 * 64, 96, 64, false, 0}};
     expect_twins_agree(&twin, launches, COUNT_OF(launches));
 }
 

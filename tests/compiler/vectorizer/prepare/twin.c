@@ -65,13 +65,14 @@ static void run_both(cl_kernel kernel, const Twin *twin, const TwinLaunch *launc
     set_argument(kernel, BUFFERS + 1, launch->m);
     assert_ok(clSetKernelArg(kernel, BUFFERS + 2, TWIN_SPARE_WORDS * sizeof(cl_uint), NULL));
     const size_t *global = launch->global;
+    size_t offsets[3] = {launch->offset};
     cl_uint dimensions = 1U + (global[1] != 0) + (global[2] != 0);
-    assert_ok(clEnqueueNDRangeKernel(fixture.queue, kernel, dimensions, NULL, global,
+    assert_ok(clEnqueueNDRangeKernel(fixture.queue, kernel, dimensions, offsets, global,
                                      launch->local[0] != 0 ? launch->local : NULL, 0, NULL, NULL));
     TwinItem id = {.width = (int)global[0]};
     for (id.z = 0; id.z == 0 || id.z < (int)global[2]; id.z++)
         for (id.y = 0; id.y == 0 || id.y < (int)global[1]; id.y++)
-            for (id.x = 0; id.x < id.width; id.x++)
+            for (id.x = (int)launch->offset; id.x < (int)launch->offset + id.width; id.x++)
                 twin->host(hosts[0], hosts[1], hosts[2], launch->n, launch->m, id);
     for (size_t index = 0; index < BUFFERS; index++)
         check_and_close(&buffers[index], twin, launch);

@@ -38,6 +38,7 @@ typedef struct TwinLaunch {
     size_t words;     /* of each buffer, which ends where its pages do */
     int n, m;
     bool a_is_b;
+    size_t offset; /* along x */
 } TwinLaunch;
 
 void expect_twins_agree(const Twin *twin, const TwinLaunch *launches, size_t count);

@@ -64,7 +64,7 @@ static const Twin *const twins[] = {&forwards,      &by_columns,  &backwards, &s
 
 static TwinLaunch rows(int length, int count, bool a_is_b)
 {
-    return (TwinLaunch){{80}, .words = (size_t)length * (size_t)count, length, count, a_is_b};
+    return (TwinLaunch){{80}, .words = (size_t)length * (size_t)count, length, count, a_is_b, 0};
 }
 
 static void rows_of_any_length_are_right(void **state)

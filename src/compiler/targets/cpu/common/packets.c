@@ -50,7 +50,7 @@ static void call_region(const Tile *tile, const Region *region, LLVMValueRef fun
     if (function == region->scalar)
         values[ITEM_LANE] =
             LLVMBuildURem(builder, position.along[0], build_i32(builder, plan->layout.width), "");
-    if (plan->layout.arrangement != ARRANGE_FLAT)
+    if (plan->layout.arrangement != ARRANGE_FLAT || plan_keeps_packets(plan))
         values[ITEM_PACKET] = packet_number(tile, position);
     if (plan_keeps_packets(plan))
         values[ITEM_PRIVATE] = build_steps(builder, values[ITEM_PRIVATE], values[ITEM_PACKET],

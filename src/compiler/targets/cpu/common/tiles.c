@@ -33,9 +33,11 @@ CpuCode describe_code(const Plan *plan)
                     .width = layout->width,
                     .step = {layout->width, 1},
                     .transposes = plan->transposes,
+                    .sweeps = layout->arrangement == ARRANGE_FLAT && layout->barriers,
                     .work = plan->work,
                     .local_bytes = plan->local_bytes,
                     .packet_axis = layout->axes[0],
+                    .row_axis = layout->axes[1],
                     .debuggable = plan->for_debugging,
                     .fibers = plan->fibers};
     list_alternatives(&plan->strategy, code.alternatives, CPU_ALTERNATIVES);
@@ -327,6 +329,8 @@ LLVMValueRef build_tile_loop(const Plan *plan, LLVMValueRef kernel,
     run_regions(&walker);
     advance(&walker);
     loop_end(&tiles, 1, LLVMGetParam(walker.function, ENTRY_COUNT));
+    if (plan->streamed_arguments != 0) /* nothing weaker orders stores that bypass the cache */
+        LLVMBuildFence(builder, LLVMAtomicOrderingSequentiallyConsistent, false, "");
     LLVMBuildRetVoid(builder);
 
     array_free(&walker.tile.parameters);

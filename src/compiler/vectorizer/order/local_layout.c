@@ -7,8 +7,6 @@
  * Every element moves, by its flat offset, so an index may run on from one row into the next. Where
  * it might, the row and column come from a division. Spare rows take small overruns. An argument
  * becomes a variable if its indices have bounds. */
-#include "compiler/vectorizer/prepare/local_layout.h"
-
 #include <string.h>
 
 #include "compiler/bridge/module.h"
@@ -18,6 +16,7 @@
 #include "compiler/vectorizer/analysis/loops.h"
 #include "compiler/vectorizer/analysis/packing.h"
 #include "compiler/vectorizer/cost/cost.h"
+#include "compiler/vectorizer/order/order.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 
 enum {
