@@ -13,7 +13,7 @@ bool assume_bounds_tests(const Shapes *shapes);
 
 /* For a region whose work is all under `if (local_id < n)`: makes the first work-item that fails
  * the test set ITEM_SIGNAL, since the ones after it would fail too. In `shapes`, whatever differs
- * between packets must be per_packet. */
+ * between packets must be per_packet. `extent` is the group's size along `axis`, or 0. */
 bool signal_when_exhausted(const Shapes *shapes, unsigned axis, unsigned extent);
 
 #endif
