@@ -5,10 +5,12 @@
 #include "compiler/vectorizer/passes.h"
 
 #include "compiler/ir/simplify.h"
+#include "compiler/vectorizer/atomics/atomics.h"
 #include "compiler/vectorizer/barriers/barriers.h"
 #include "compiler/vectorizer/cost/choices.h"
 #include "compiler/vectorizer/inner/inner.h"
 #include "compiler/vectorizer/order/order.h"
+#include "compiler/vectorizer/prepare/elements.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 #include "compiler/vectorizer/prepare/records.h"
 #include "compiler/vectorizer/widen/packets.h"
@@ -25,6 +27,12 @@ const VectorizerPass vectorizer_passes[] = {
     {"item", make_item, 0, NULL},
     {"separate-buffers", separate_buffers, IF_CHOSEN, NULL},
 
+    /* Fewer locked instructions. */
+    {"fold-exchanges", fold_exchange_loops, IF_CHOSEN | IF_OPTIMIZING, IR_COMBINE "," IR_TIDY},
+    {"defer-updates", defer_updates, IF_CHOSEN | IF_OPTIMIZING, NULL},
+    {"stage-appends", stage_appends, IF_CHOSEN | IF_OPTIMIZING, IR_TIDY},
+    {"probe-atomics", probe_atomics, IF_CHOSEN | IF_OPTIMIZING, IR_TIDY},
+
     /* Fewer checks. */
     {"drop-barrier-counts", drop_barrier_counts, IF_CHOSEN | IF_CHECKED, NULL},
     {"unroll-checked-loops", unroll_checked_loops, IF_CHOSEN | IF_CHECKED | IF_VECTOR, NULL},
@@ -38,6 +46,7 @@ const VectorizerPass vectorizer_passes[] = {
     {"optimize-vector", optimize_for_vectors, IF_SPLIT, NULL},
     {"narrow-width", narrow_width, IF_CHOSEN | IF_SPLIT, NULL},
     {"transpose-local", transpose_local_arrays, IF_CHOSEN | IF_SPLIT, NULL},
+    {"select-elements", select_elements, IF_CHOSEN | IF_SPLIT, IR_TIDY},
     {"place-vector-memory", place_memory, IF_VECTOR, NULL},
     {"choose-axis", choose_axis, IF_CHOSEN | IF_VECTOR, NULL},
     {"move-words", move_words, IF_CHOSEN | IF_WHOLE, NULL},

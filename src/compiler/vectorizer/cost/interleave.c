@@ -4,7 +4,8 @@
 #include "compiler/vectorizer/cost/cost.h"
 #include "compiler/vectorizer/cost/scattered.h"
 
-enum { DEEPEST_ADDRESS = 5 };
+/* A tested access may turn out to be a gather or a scatter. */
+enum { DEEPEST_ADDRESS = 5, TESTED_WEIGHT = 4 };
 
 /* One pass through a loop, or through a region that has none. */
 typedef struct LoopDemand {
@@ -18,6 +19,7 @@ typedef struct LoopDemand {
     double gathers;
     double accesses; /* registers that are loaded or stored */
     bool is_loop;
+    bool diverges;        /* each packet then has masks to keep, and few registers for them */
     double widest_access; /* bytes of one lane */
     bool stores_private;
     bool chases; /* a load's address depends on what the last pass loaded */
@@ -121,7 +123,9 @@ static void add_node(const Shapes *shapes, int node, const VectorUnit *unit, Dep
             demand->slow += shapes->packing.width > 1 &&
                             access_kind(shapes, instruction) >
                                 (opcode == LLVMLoad ? ACCESS_SCATTERED : ACCESS_TESTED);
-            demand->accesses += registers_of(shapes, instruction, unit);
+            demand->accesses +=
+                registers_of(shapes, instruction, unit) *
+                (access_kind(shapes, instruction) == ACCESS_TESTED ? TESTED_WEIGHT : 1);
             demand->gathers += is_gather(shapes, instruction, unit) && shape.per_packet;
             demand->stores_private |=
                 opcode == LLVMStore && space_of(address_of(instruction)) == SPACE_LANES;
@@ -184,7 +188,8 @@ static LoopDemand loop_demand(const Shapes *shapes, int header, const VectorUnit
 {
     const Graph *graph = &shapes->graph;
     const Node *loop = &graph->nodes[header];
-    LoopDemand demand = {.is_loop = true};
+    LoopDemand demand = {.is_loop = true,
+                         .diverges = shapes->schedule.nodes[header].divergent_loop};
     FOR_PHIS (phi, loop->block) {
         if (takes_register_in_each_packet(shapes, phi)) {
             depths[shape_index(shapes, phi)].from_phis = 1;
@@ -203,7 +208,8 @@ static LoopDemand loop_demand(const Shapes *shapes, int header, const VectorUnit
     }
     /* A long loop loses little by loading what it uses once or twice. */
     if (demand.operations < unit->thresholds.long_loop)
-        demand.registers += invariant_registers(shapes, header, unit);
+        demand.registers += invariant_registers(shapes, header, unit) *
+                            (1 - demand.operations / unit->thresholds.long_loop);
     if (demand.stores_private) /* the next pass probably loads that */
         demand.carried = larger(demand.carried, unit->latencies.forwarding + demand.path);
     return demand;
@@ -249,7 +255,8 @@ static unsigned wanted_interleave(const LoopDemand *demand, const VectorUnit *un
                      demand->widest_access > 0 && demand->widest_access <= 2;
     double uncovered_path = demand->path > unit->latencies.window ? demand->path : 0;
     /* So would a loop that does next to nothing, or mostly scalar work that packets can share. */
-    is_slight |= demand->is_loop && 2 * demand->operations < unit->thresholds.slight_work;
+    bool is_bare = demand->is_loop && 2 * demand->operations < unit->thresholds.slight_work;
+    is_slight |= is_bare && !demand->diverges;
     is_slight |= demand->shared_scalars > larger(demand->operations, unit->thresholds.slight_work);
     if (demand->carried > 6 * busy_cycles && demand->operations > unit->thresholds.slight_work)
         return MAX_PACKETS;
@@ -258,7 +265,7 @@ static unsigned wanted_interleave(const LoopDemand *demand, const VectorUnit *un
         return MAX_INTERLEAVE;
     /* More streams of memory at once would get in each other's way. */
     bool computes = demand->operations > 8 * demand->accesses;
-    return demand->carried > 0.8 * busy_cycles ||
+    return is_bare || demand->carried > 0.8 * busy_cycles ||
                    uncovered_path > (computes ? 1.1 : 2) * busy_cycles
                ? 2
                : 1;

@@ -6,6 +6,7 @@
 #include "compiler/vectorizer/analysis/fusion.h"
 #include "compiler/vectorizer/widen/calls.h"
 #include "compiler/vectorizer/widen/fused.h"
+#include "compiler/vectorizer/widen/memory.h"
 
 static bool operands_are_uniform(const Widener *widener, LLVMValueRef instruction)
 {
@@ -375,6 +376,8 @@ static void widen_effect(Widener *widener, LLVMValueRef instruction)
     else if (opcode == LLVMAtomicRMW && space_of(address_of(instruction)) == IR_LOCAL &&
              !is_vector(LLVMTypeOf(instruction)))
         widen_local_atomic(widener, instruction);
+    else if (opcode == LLVMAtomicRMW)
+        widen_varying_atomic(widener, instruction);
     else
         widen_each_lane(widener, instruction);
     join_parts(widener, instruction);
