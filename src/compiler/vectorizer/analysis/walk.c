@@ -7,6 +7,7 @@
 
 enum {
     CACHE_LINE = 64,
+    CLASHING_STRIDE = 1024,
     FEWEST_STEPS = 4,
     LONGEST_COPIES = 1024, /* of a loop's body, in instructions */
 };
@@ -125,17 +126,19 @@ void walks_free(Walks *walks)
     array_free(walks);
 }
 
-/* Enough to cross a cache line, if the walk leaves no element out. */
-static unsigned steps_of(const Walk *walk)
+/* Enough to cross half a cache line, if the walk leaves no element out. Rows that share a set of the
+ * cache would evict each other's second halves, so they move whole lines, which is more code. */
+static unsigned steps_of(const Shapes *shapes, const Walk *walk)
 {
+    int64_t stride = shape_of(shapes, address_of(walk->accesses.items[0].instruction)).stride;
+    unsigned bytes = stride != 0 && stride % CLASHING_STRIDE == 0 ? CACHE_LINE : CACHE_LINE / 2;
     int32_t length = abs(walk->step);
     uint64_t touched = 0;
     FOR_EACH (access, &walk->accesses)
         for (unsigned part = 0; part < part_count(accessed_type(access->instruction)); part++)
             touched |= UINT64_C(1) << ((access->offset % length + length + (int32_t)part) % length);
-    return __builtin_popcountll(touched) == length
-               ? CACHE_LINE / ((unsigned)length * walk->element_bytes)
-               : 1;
+    unsigned steps = bytes / ((unsigned)length * walk->element_bytes);
+    return __builtin_popcountll(touched) == length && steps > 1 ? steps : 1;
 }
 
 /* With an `instruction`, only its walk counts. */
@@ -150,8 +153,9 @@ static unsigned steps_for(const Shapes *shapes, int header, LLVMValueRef instruc
     Walks walks = find_walks(shapes, header);
     unsigned steps = 1;
     FOR_EACH (walk, &walks)
-        if ((instruction == NULL || has_access(walk, instruction)) && steps_of(walk) > steps)
-            steps = steps_of(walk);
+        if ((instruction == NULL || has_access(walk, instruction)) &&
+            steps_of(shapes, walk) > steps)
+            steps = steps_of(shapes, walk);
     walks_free(&walks);
     return steps < most ? steps : most;
 }

@@ -2,9 +2,9 @@
  * lane and a transposition, which costs far less than a gather or a scatter for each step.
  *
  *     for (j = 1; j < n; j++)              last = row[0];
- *         row[j] += row[j - 1];      ->    for (j = 1; j + 16 <= n; j += 16) {
- *                                              v = load <16 x float> &row[j];
- *                                              v[0] += last; v[1] += v[0]; ... last = v[15];
+ *         row[j] += row[j - 1];      ->    for (j = 1; j + 8 <= n; j += 8) {
+ *                                              v = load <8 x float> &row[j];
+ *                                              v[0] += last; v[1] += v[0]; ... last = v[7];
  *                                              store v, &row[j];
  *                                          } and shorter steps for the rest
  *

@@ -1,6 +1,7 @@
 // RUN: --emit ir --isa avx512
 
-// The value stored in one step is the one loaded in the next, and whole cache lines move.
+// The value stored in one step is the one loaded in the next. Rows that share a set of the cache
+// move whole lines.
 // CHECK-LABEL: define {{.*}} @sweep(
 // CHECK-COUNT-16: load <16 x float>
 // CHECK-NOT: gather
@@ -11,7 +12,7 @@ kernel void sweep(global float *x, int width)
 {
     int row = get_global_id(0);
     for (int column = width - 2; column >= 0; column--)
-        x[row * width + column] /= x[row * width + column + 1];
+        x[row * 1024 + column] /= x[row * 1024 + column + 1];
 }
 
 // The hardware does not follow three arrays for each of sixteen lanes.

@@ -1,10 +1,10 @@
 // RUN: --emit ir --isa avx512
 
-// Each work-item reads sixteen steps of its row at once, and the sum stays in a register.
+// Each work-item reads eight steps of its row at once, and the sum stays in a register.
 // CHECK-LABEL: define {{.*}} @row_sums(
-// CHECK-COUNT-16: load <16 x float>
+// CHECK-COUNT-16: load <8 x float>
 // CHECK-NOT: store
-// CHECK-COUNT-16: fadd <16 x float>
+// CHECK-COUNT-8: fadd <16 x float>
 kernel void row_sums(global const float *matrix, global float *sums, int columns)
 {
     int row = get_global_id(0);

@@ -56,6 +56,9 @@ TWIN(in_longs,
 TWIN(of_known_length,
     for (int j = 1; id.x < m && j < 95; j++)
         b[id.x * 95 + j] = b[id.x * 95 + j - 1] * 3 + a[id.x * 95 + j];)
+TWIN(by_whole_lines,
+    for (int j = 1; id.x < m && j < n; j++)
+        b[id.x * 256 + j] = b[id.x * 256 + j - 1] * 3 + a[id.x * 256 + j];)
 /* clang-format on */
 
 static const Twin *const twins[] = {&forwards,      &by_columns,  &backwards, &stores_ahead,
@@ -93,12 +96,22 @@ static void a_known_length_leaves_its_rest(void **state)
     expect_twins_agree(&of_known_length, &launch, 1);
 }
 
+static void rows_a_power_of_two_apart_move_whole_lines(void **state)
+{
+    (void)state;
+    TwinLaunch launches[] = {rows(256, 71, false), rows(256, 80, false), rows(256, 33, false)};
+    launches[1].n = 17;
+    launches[2].n = 43;
+    expect_twins_agree(&by_whole_lines, launches, COUNT_OF(launches));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_of_any_length_are_right),
         cmocka_unit_test(order_holds_where_two_arguments_are_one_buffer),
         cmocka_unit_test(a_known_length_leaves_its_rest),
+        cmocka_unit_test(rows_a_power_of_two_apart_move_whole_lines),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }
