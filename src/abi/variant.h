@@ -42,7 +42,7 @@ typedef enum VariantFlag {
     VARIANT_CHECKED = 1 << 16,
     VARIANT_CHECKS_RACES = 1 << 17,
     VARIANT_CHECKS_ASK = 1 << 18,
-    /* A hint, on a GPU: many waves of groups work on more memory than the cache holds. */
+    /* A hint: many work-items work on more memory than the cache holds. */
     VARIANT_STREAMING = 1 << 24,
     /* On a GPU: every pointer argument is a multiple of VARIANT_ALIGNMENT. */
     VARIANT_ALIGNED_BUFFERS = 1 << 25,

@@ -61,7 +61,7 @@ bool variant_generalize(Variant *variant, const KernelInfo *kernel, VariantCount
         return true;
     }
     uint32_t extras = VARIANT_DISTINCT_BUFFERS | VARIANT_LONG_Y | VARIANT_LONG_Z | VARIANT_SHORT_X |
-                      VARIANT_FEW_ITEMS;
+                      VARIANT_FEW_ITEMS | VARIANT_STREAMING;
     if (known >= VARIANTS_WITH_FACTS && (variant->flags & extras) != 0) {
         variant->flags &= ~extras;
         return true;

@@ -319,3 +319,13 @@ cl_int kernel_launch_code(const Kernel *kernel, const Device *device, const Rang
         text_free(&reason);
     return status;
 }
+
+uint64_t kernel_buffer_bytes(const Kernel *kernel)
+{
+    uint64_t bytes = 0;
+    for (size_t index = 0; index < kernel->info->arguments.count; index++) {
+        const Memory *memory = kernel->arguments[index].object;
+        bytes += object_is(memory, OBJECT_MEMORY) ? memory->size : 0;
+    }
+    return bytes;
+}

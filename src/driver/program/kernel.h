@@ -85,4 +85,7 @@ typedef struct LaunchCode {
 cl_int kernel_launch_code(const Kernel *kernel, const Device *device, const Range *range,
                           uint32_t checks, bool is_profiled, LaunchCode *launch);
 
+/* The total size of the memory objects among its arguments. */
+uint64_t kernel_buffer_bytes(const Kernel *kernel);
+
 #endif

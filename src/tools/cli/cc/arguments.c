@@ -169,7 +169,7 @@ const CliOption cc_options[] = {
     {"--bits 32|64", "the size of the application's pointers", take_bits, .form = "32 or 64"},
     {"--local-size X,Y,Z", "assume this work-group size", take_local_size,
      .form = "X[,Y[,Z]], with 1 to 4096 work-items in all"},
-    {"--streaming", "as for a GPU's launch on more memory than its cache holds",
+    {"--streaming", "as for a launch on more memory than the cache holds",
      .handle = take_streaming},
     {"--few-items", "as for a launch with too few work-items to fill the device",
      .handle = take_few_items},
