@@ -8,7 +8,7 @@
 #include "os/clock.h"
 
 enum {
-    SHORTEST_SAMPLE = 100 * MICROSECOND,
+    SHORTEST_SAMPLE = 400 * MICROSECOND,
     FEWEST_SAMPLES = 8,
     FEWEST_FOR_ROUT = 3,
     MOST_MERGES = 3,

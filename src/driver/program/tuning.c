@@ -44,7 +44,6 @@ struct Tuning {
 
     /* Of the latest challenger. */
     const CodeCandidate *rival;
-    uint64_t compile_time;
     Trial trial;
     unsigned idle_launches;
     uint64_t turns;
@@ -78,7 +77,6 @@ static void begin_trial(CodeChoice *choice, CodeCandidate *challenger, uint64_t 
 {
     Tuning *tuning = choice->tuning;
     tuning->overhead += compile_time;
-    tuning->compile_time = compile_time;
     if (challenger == NULL)
         return;
     tuning->trial = (Trial){0};
@@ -189,7 +187,6 @@ static void log_trial(const CodeChoice *choice, const CodeCandidate *challenger,
             total.challenger / MICROSECOND, total.rival / MICROSECOND);
 }
 
-/* A winner pays for its own compile. */
 static void end_trial(CodeChoice *choice, const CodeCandidate *challenger, TrialResult result)
 {
     Tuning *tuning = choice->tuning;
@@ -201,7 +198,6 @@ static void end_trial(CodeChoice *choice, const CodeCandidate *challenger, Trial
         tuning->overhead += total.challenger > total.rival ? total.challenger - total.rival : 0;
         return;
     }
-    tuning->overhead -= tuning->compile_time;
     if (challenger->variant.strategy != challenger->rival->variant.strategy)
         tuning->place = 0;
     atomic_store(is_specialized(choice, challenger) ? &choice->specialized : &choice->general,

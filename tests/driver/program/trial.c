@@ -5,7 +5,7 @@
 
 #include "support/unit.h"
 
-enum { USUAL = 200 * 1000, TRIALS = 300 };
+enum { USUAL = 400 * 1000, TRIALS = 300 };
 
 typedef struct Conditions {
     double ratio;     /* of the challenger's time to the rival's */
