@@ -1,6 +1,8 @@
 /* Finds the loops in which a work-item walks along memory. */
 #include "compiler/vectorizer/analysis/walk.h"
 
+#include <string.h>
+
 #include "compiler/ir/build.h"
 #include "compiler/vectorizer/analysis/access.h"
 #include "compiler/vectorizer/analysis/objects.h"
@@ -126,8 +128,9 @@ void walks_free(Walks *walks)
     array_free(walks);
 }
 
-/* Enough to cross half a cache line, if the walk leaves no element out. Rows that share a set of the
- * cache would evict each other's second halves, so they move whole lines, which is more code. */
+/* Enough to cross half a cache line, if the walk leaves no element out. Rows that share a set of
+ * the cache would evict each other's second halves, so they move whole lines, which is more code.
+ */
 static unsigned steps_of(const Shapes *shapes, const Walk *walk)
 {
     int64_t stride = shape_of(shapes, address_of(walk->accesses.items[0].instruction)).stride;
@@ -170,6 +173,13 @@ bool is_groupable_walk(const Shapes *shapes, int node, LLVMValueRef instruction)
     return is_plain_access(shapes, instruction) &&
            access_kind(shapes, instruction) == ACCESS_SCATTERED &&
            steps_for(shapes, shapes->graph.nodes[node].loop, instruction) > 1;
+}
+
+bool is_leftover_step(LLVMValueRef access)
+{
+    unsigned kind =
+        LLVMGetMDKindIDInContext(LLVMGetValueContext(access), LEFTOVER_STEP, strlen(LEFTOVER_STEP));
+    return LLVMGetMetadata(access, kind) != NULL;
 }
 
 /* A sum of integers or the like, whose order does not matter. */

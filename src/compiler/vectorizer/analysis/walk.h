@@ -33,6 +33,11 @@ unsigned steps_worth_grouping(const Shapes *shapes, int header);
 /* True if group_walks would make the instruction, which is in `node`, part of a longer access. */
 bool is_groupable_walk(const Shapes *shapes, int node, LLVMValueRef instruction);
 
+/* group_walks marks the stores of single steps, before and after its groups. Their code should be
+ * small rather than fast. */
+#define LEFTOVER_STEP "cleat.leftover"
+bool is_leftover_step(LLVMValueRef access);
+
 /* True if `node` is a whole loop whose iterations LLVM can make the lanes of a vector. */
 bool is_streaming_loop(const Shapes *shapes, int node);
 

@@ -11,6 +11,8 @@
  * LLVM unrolls the loop. Then each element that an iteration touches becomes a value: it is carried
  * over from the iteration before, or loaded with its neighbours, and stored with its neighbours
  * after the last write to any of them. */
+#include <string.h>
+
 #include "compiler/bridge/loops.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/simplify.h"
@@ -204,7 +206,14 @@ static void rewrite_load(const WalkWindow *window, const WalkAccess *access)
     LLVMReplaceAllUsesWith(access->instruction, whole);
 }
 
-static void store_if_complete(const WalkWindow *window, CellRun run)
+static void mark_leftover(LLVMValueRef store)
+{
+    LLVMContextRef context = LLVMGetValueContext(store);
+    LLVMSetMetadata(store, LLVMGetMDKindIDInContext(context, LEFTOVER_STEP, strlen(LEFTOVER_STEP)),
+                    LLVMMDNodeInContext(context, NULL, 0));
+}
+
+static void store_if_complete(const WalkWindow *window, const WalkAccess *access, CellRun run)
 {
     for (unsigned index = 0; index < run.count; index++)
         if (!run.first[index].is_written)
@@ -214,6 +223,8 @@ static void store_if_complete(const WalkWindow *window, CellRun run)
         all = build_set_part(window->builder, all, index, run.first[index].value);
     build_store(window->builder, all, place_of(window, window->address, run.first),
                 window->alignment);
+    if (run.count == 1 && abs(window->walk->step) == 1)
+        mark_leftover(LLVMGetPreviousInstruction(access->instruction));
 }
 
 static void rewrite_store(const WalkWindow *window, const WalkAccess *access)
@@ -223,7 +234,7 @@ static void rewrite_store(const WalkWindow *window, const WalkAccess *access)
         cell->value = build_get_part(window->builder, LLVMGetOperand(access->instruction, 0), part);
         cell->is_written = cell->last_store == access->instruction;
         if (cell->is_written)
-            store_if_complete(window, run_around(window, cell, true));
+            store_if_complete(window, access, run_around(window, cell, true));
     }
 }
 
@@ -253,6 +264,11 @@ static void rewrite_walks(const Planner *planner)
     Shapes *shapes = analyze_packing(planner, planner->item, 1, PACKETS_ALONG_LANES);
     IrValues replaced = {0};
     for (int node = 0; node < shapes->graph.count; node++) {
+        const Node *source = &shapes->graph.nodes[node];
+        if (source->depth == 0 && source->block != NULL)
+            FOR_INSTRUCTIONS (store, source->block)
+                if (ir_opcode(store) == LLVMStore && !is_vector(accessed_type(store)))
+                    mark_leftover(store);
         Walks walks = find_walks(shapes, node);
         FOR_EACH (walk, &walks) {
             rewrite_walk(&shapes->graph, node, walk);

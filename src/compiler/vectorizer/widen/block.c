@@ -6,6 +6,8 @@
  * A store takes the same steps backwards. */
 #include "compiler/vectorizer/widen/block.h"
 
+#include "compiler/vectorizer/widen/memory.h"
+
 enum { PIECE_BYTES = 16, MOST_COLUMNS = 16 };
 
 typedef struct BlockShape {
@@ -131,31 +133,42 @@ static void store_block(const BlockShape *block, const MemoryAccess *access,
     }
 }
 
+/* Idle lanes have the address of the first active one, so they must store what it does. */
+static void repeat_first_lane(const Widener *widener, const MemoryAccess *store,
+                              LLVMValueRef *parts)
+{
+    LLVMBuilderRef builder = widener->builder;
+    if (store->element_bytes != sizeof(uint32_t) ||
+        widener->width * store->element_bytes > widener->unit->memory.permute_bytes) {
+        for (unsigned part = 0; part < store->count; part++)
+            parts[part] = fill_idle_lanes(widener, parts[part]);
+        return;
+    }
+    LLVMValueRef sources =
+        LLVMBuildSelect(builder, widener->mask, lane_numbers(widener),
+                        build_splat(builder, first_lane(widener), widener->width), "");
+    for (unsigned part = 0; part < store->count; part++) {
+        LLVMValueRef words = LLVMBuildBitCast(builder, LLVMBuildFreeze(builder, parts[part], ""),
+                                              LLVMTypeOf(sources), "");
+        parts[part] = LLVMBuildBitCast(builder, permute_entries(widener, words, sources),
+                                       LLVMTypeOf(parts[part]), "");
+    }
+}
+
 void move_block(const Widener *widener, const MemoryAccess *access, const LLVMValueRef *places,
                 LLVMValueRef *parts)
 {
-    LLVMBuilderRef builder = widener->builder;
-    BlockShape block = {builder, widener->width, access->count,
+    BlockShape block = {widener->builder, widener->width, access->count,
                         PIECE_BYTES / access->element_bytes};
     prefetch_blocks(widener, access, places);
     if (!access->stores) {
         load_block(&block, access, places, parts);
         return;
     }
-    LLVMValueRef targets[MAX_WIDTH] = {0};
-    for (unsigned lane = 0; lane < widener->width; lane++)
-        targets[lane] = places[lane];
-    if (!mask_is_full(widener)) { /* idle lanes store to the stack */
-        LLVMValueRef waste =
-            ir_coerce(builder, build_variable(builder, accessed_type(access->instruction), NULL),
-                      LLVMTypeOf(places[0]));
-        LLVMValueRef bits = build_mask_bits(builder, widener->mask);
-        for (unsigned lane = 0; lane < widener->width; lane++) {
-            LLVMValueRef bit =
-                LLVMBuildAnd(builder, bits, ir_integer(LLVMTypeOf(bits), 1LL << lane), "");
-            targets[lane] = LLVMBuildSelect(builder, LLVMBuildIsNotNull(builder, bit, ""),
-                                            places[lane], waste, "");
-        }
-    }
-    store_block(&block, access, targets, parts);
+    LLVMValueRef columns[MOST_COLUMNS] = {0};
+    for (unsigned part = 0; part < access->count; part++)
+        columns[part] = parts[part];
+    if (!mask_is_full(widener))
+        repeat_first_lane(widener, access, columns);
+    store_block(&block, access, places, columns);
 }

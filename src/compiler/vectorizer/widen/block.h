@@ -6,8 +6,8 @@
 
 bool moves_as_block(const Widener *widener, const MemoryAccess *access);
 
-/* Loads into `parts`, or stores them. `places` has each lane's address; an idle lane's is read if
- * this is a load. */
+/* Loads into `parts`, or stores them. `places` has each lane's address; an idle lane has that of
+ * the first active one. */
 void move_block(const Widener *widener, const MemoryAccess *access, const LLVMValueRef *places,
                 LLVMValueRef *parts);
 
