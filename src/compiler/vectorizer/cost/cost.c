@@ -187,6 +187,8 @@ static Cost instruction_cost(const Shapes *shapes, LLVMValueRef instruction, con
     if (opcode == LLVMShuffleVector || opcode == LLVMExtractElement || opcode == LLVMInsertElement)
         return move_cost(shapes, instruction, unit);
     double scalar = scalar_cost(instruction, unit);
+    if (opcode == LLVMSExt || opcode == LLVMZExt) /* split parts come out of their words extended */
+        scalar = shape_of(shapes, instruction).whole;
     if (scalar == 0 || !shape_has_vector(shape_of(shapes, instruction)))
         return (Cost){scalar, scalar};
     if (is_pure(instruction) || is_division(instruction))
@@ -220,8 +222,8 @@ static Cost spill_cost(const Shapes *shapes, LLVMBasicBlockRef header, const Vec
             excess.vector += registers_of(shapes, phi, unit);
         }
     }
-    return (Cost){excess.scalar > 0 ? 2 * excess.scalar : 0,
-                  excess.vector > 0 ? 2 * excess.vector : 0};
+    return (Cost){excess.scalar > 0 ? unit->costs.spill * excess.scalar : 0,
+                  excess.vector > 0 ? unit->costs.spill * excess.vector : 0};
 }
 
 static Cost node_cost(const Shapes *shapes, int node, const VectorUnit *unit)

@@ -20,6 +20,7 @@ typedef struct VectorCosts {
     double lengthy;      /* of a division or a root */
     double call;         /* or a locked instruction */
     double local_atomic;
+    double spill; /* of a register, in each turn of a loop */
     double branch;
     double data_branch;     /* which is often mispredicted */
     double masked_branch;   /* the same for a packet, under masks */

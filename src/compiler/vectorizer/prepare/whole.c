@@ -17,7 +17,7 @@ enum {
 
 /* More lanes take more registers, in ways that the estimate does not see. */
 static const double WIDER_SHARE = 0.85;
-static const double WHOLE_SHARE = 0.9;
+static const double WHOLE_SHARE = 0.8;
 
 typedef struct Candidate {
     unsigned width;

@@ -15,6 +15,7 @@ static const VectorUnit common = {
             .lengthy = 8,
             .call = 24,
             .local_atomic = 2,
+            .spill = 3.5,
             .branch = 0.5,
             .data_branch = 2,
             .masked_branch = 4,
