@@ -180,12 +180,25 @@ static Pattern bounded_choice(const Shapes *shapes, LLVMValueRef select, Pattern
     return pattern;
 }
 
+/* The other arm has none, and is taken to be for a border. */
+static Pattern choice_of_pattern(const Shapes *shapes, LLVMValueRef select, unsigned operand)
+{
+    Shape chosen = operand_shape(shapes, select, operand);
+    if (chosen.kind == SHAPE_VARYING || chosen.stride == 0 ||
+        !is_positional(shapes, LLVMGetOperand(select, 0), DEEPEST_CONDITION))
+        return none;
+    return bounded_choice(
+        shapes, select,
+        (Pattern){
+            .rule = RULE_CHOICE, .tested = true, .stride = chosen.stride, .operand = operand});
+}
+
 static Pattern choice(const Shapes *shapes, LLVMValueRef select)
 {
     Shape yes = operand_shape(shapes, select, 1);
     Shape no = operand_shape(shapes, select, 2);
     if (yes.kind == SHAPE_VARYING || no.kind == SHAPE_VARYING)
-        return none;
+        return choice_of_pattern(shapes, select, yes.kind == SHAPE_VARYING ? 2 : 1);
     if (operand_shape(shapes, select, 0).kind == SHAPE_UNIFORM && yes.stride == no.stride)
         return (Pattern){.rule = RULE_LINEAR,
                          .tested = yes.kind == SHAPE_LIKELY || no.kind == SHAPE_LIKELY,

@@ -165,12 +165,13 @@ static Table window(const Shapes *shapes, const VectorUnit *unit, SplitAddress a
     double span = slope * (shapes->packing.width - 1) + bytes;
     if (LLVMGetIntTypeWidth(address.type) != 32 || span > WIDEST_WINDOW * unit->register_bits / 8.0)
         return none;
-    /* There is room on both sides where that costs nothing, as the ends may not be the extremes. */
+    /* There is room on both sides where that costs nothing, as the lanes may also fall. */
     unsigned size = power_of_two_from((uint64_t)span);
     size = size > unit->memory.permute_bytes ? size : unit->memory.permute_bytes;
     if (address.step < WORD_BYTES && 2 * span <= size * address.step / (double)WORD_BYTES)
         size = size * address.step / WORD_BYTES;
-    return cut_up(shapes, unit, (Table){.kind = TABLE_WINDOW, .address = address}, size - bytes,
+    unsigned before = (unsigned)fmin(span, size - span) & -(unsigned)WORD_BYTES;
+    return cut_up(shapes, unit, (Table){TABLE_WINDOW, address, .before = before}, size - bytes,
                   bytes);
 }
 
@@ -236,7 +237,7 @@ Table table_to_try(const Shapes *shapes, const VectorUnit *unit, const MemoryAcc
         !can_be_picked(shapes, unit, load, &address) || LLVMGetIntTypeWidth(address.type) != 32)
         return none;
     if (pattern_fails_often(shapes, unit, load->pointer))
-        return window(shapes, unit, address, bytes, 2.0 * address.step);
+        return window(shapes, unit, address, bytes, 3.0 * address.step);
     if (shape_of(shapes, load->pointer).kind != SHAPE_VARYING || address.apart.count != 1 ||
         address.apart.terms[0].scale <= 0 || address.step > 4 * WORD_BYTES ||
         !depends_on_data(shapes, address.apart.terms[0].index) || is_written_nearby(load))

@@ -24,9 +24,10 @@ typedef struct Table {
     SplitAddress address;
     unsigned stride;
     unsigned entries;
-    unsigned piece; /* the entries from which one permutation picks */
-    unsigned words; /* that each lane takes */
-    double cost;    /* for a packet */
+    unsigned piece;  /* the entries from which one permutation picks */
+    unsigned words;  /* that each lane takes */
+    unsigned before; /* the bytes of a window that come before the first active lane */
+    double cost;     /* for a packet */
 } Table;
 
 /* TABLE_NONE where a gather is better. */

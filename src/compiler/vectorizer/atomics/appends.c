@@ -78,7 +78,7 @@ static bool is_signed_limit(LLVMValueRef guard)
     return LLVMGetICmpPredicate(guard) == LLVMIntSLT || LLVMGetICmpPredicate(guard) == LLVMIntSGE;
 }
 
-/* The block that the guard skips, if all that it does is store the record. Otherwise NULL. */
+/* The block that the guard skips, if its only effect is to store the record. Otherwise NULL. */
 static LLVMBasicBlockRef guarded_block(const Append *append)
 {
     LLVMValueRef guard = append->guard;
@@ -100,7 +100,7 @@ static LLVMBasicBlockRef guarded_block(const Append *append)
         if (phi_input(phi, block) != phi_input(phi, before))
             return NULL;
     FOR_INSTRUCTIONS (instruction, block)
-        if (instruction != end && !is_pure(instruction) && !has_field(append, instruction))
+        if (has_side_effects(instruction) && !has_field(append, instruction))
             return NULL;
     return block;
 }
@@ -231,14 +231,39 @@ static void stage_field(const Append *append, const AppendedField *field, unsign
     LLVMDisposeBuilder(builder);
 }
 
+static bool is_harmless(const Append *append)
+{
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(append->fields[0].store);
+    FOR_INSTRUCTIONS (instruction, block)
+        if (LLVMIsATerminatorInst(instruction) == NULL && !is_pure(instruction) &&
+            !has_field(append, instruction))
+            return false;
+    return true;
+}
+
+/* Loads behind the guard need only be valid while there is room. If the counter is found below the
+ * limit, this work-item might have had a place; if not, its record will be dropped. */
+static void replace_guard(const Append *append)
+{
+    LLVMValueRef guard = append->guard;
+    if (is_harmless(append)) {
+        LLVMReplaceAllUsesWith(guard, ir_integer(LLVMTypeOf(guard), passes_if_true(guard)));
+        return;
+    }
+    LLVMBuilderRef builder = ir_builder_before(append->counter);
+    LLVMSetOperand(guard, 0,
+                   build_load(builder, LLVMTypeOf(append->counter), address_of(append->counter),
+                              LLVMGetAlignment(append->counter)));
+    LLVMDisposeBuilder(builder);
+}
+
 static void stage(const Append *append, unsigned number)
 {
+    if (append->guard != NULL)
+        replace_guard(append);
     for (unsigned field = 0; field < append->field_count; field++)
         stage_field(append, &append->fields[field], number);
     mark_deferred(append->counter, (Deferral){DEFER_APPENDS, number});
-    if (append->guard != NULL)
-        LLVMReplaceAllUsesWith(
-            append->guard, ir_integer(LLVMTypeOf(append->guard), passes_if_true(append->guard)));
 }
 
 static bool may_be_counter(LLVMValueRef instruction)

@@ -72,6 +72,20 @@ static void replace_with_casts(LLVMBuilderRef builder, LLVMValueRef value, LLVMV
     ir_replace(value, LLVMBuildBitCast(builder, old, LLVMTypeOf(value), ""));
 }
 
+/* The first guess of a loop that goes on with what its exchange found. */
+static void drop_first_guess(LLVMValueRef guess, LLVMValueRef address)
+{
+    while (ir_opcode(guess) == LLVMBitCast && LLVMGetFirstUse(guess) == NULL) {
+        LLVMValueRef source = LLVMGetOperand(guess, 0);
+        LLVMInstructionEraseFromParent(guess);
+        guess = source;
+    }
+    if (ir_opcode(guess) == LLVMLoad && LLVMGetFirstUse(guess) == NULL &&
+        LLVMGetOrdering(guess) <= LLVMAtomicOrderingMonotonic &&
+        object_of(address_of(guess)) == object_of(address))
+        LLVMInstructionEraseFromParent(guess);
+}
+
 static void fold(const ExchangeLoop *loop)
 {
     LLVMBuilderRef builder = ir_builder_before(loop->sum);
@@ -79,7 +93,13 @@ static void fold(const ExchangeLoop *loop)
         builder, ir_opcode(loop->sum) == LLVMFAdd ? LLVMAtomicRMWBinOpFAdd : LLVMAtomicRMWBinOpFSub,
         address_of(loop->exchange), loop->amount, LLVMGetCmpXchgSuccessOrdering(loop->exchange),
         false);
+    LLVMValueRef guess = NULL;
+    if (ir_opcode(loop->source) == LLVMPHI)
+        guess = LLVMGetIncomingValue(loop->source, LLVMGetIncomingBlock(loop->source, 0) ==
+                                                       LLVMGetInstructionParent(loop->source));
     replace_with_casts(builder, loop->source, old);
+    if (guess != NULL)
+        drop_first_guess(guess, address_of(old));
     LLVMPositionBuilderBefore(builder, loop->exchange);
     LLVMValueRef result = build_set_part(builder, LLVMGetPoison(LLVMTypeOf(loop->exchange)), 0,
                                          LLVMGetOperand(loop->exchange, 1));

@@ -87,7 +87,7 @@ static bool may_meet_at_addresses(const Widener *widener, LLVMValueRef instructi
     return space_of(address_of(instruction)) != IR_LOCAL && shape.stride == 0;
 }
 
-/* Neighbours that share an address are the sign that many lanes do. */
+/* Several neighbours that share an address are the sign that many lanes do. */
 void widen_varying_atomic(Widener *widener, LLVMValueRef atomic)
 {
     if (!may_meet_at_addresses(widener, atomic)) {
@@ -103,8 +103,13 @@ void widen_varying_atomic(Widener *widener, LLVMValueRef atomic)
     LLVMValueRef meet =
         LLVMBuildICmp(builder, LLVMIntEQ, addresses,
                       build_shuffle(builder, addresses, NULL, next, widener->width), "");
-    Fork fork = fork_begin(
-        builder, build_any(builder, LLVMBuildAnd(builder, meet, widener->mask, "")), false);
+    meet = build_mask_bits(builder, LLVMBuildAnd(builder, meet, widener->mask, ""));
+    LLVMTypeRef bits = LLVMTypeOf(meet);
+    Fork fork = fork_begin(builder,
+                           LLVMBuildICmp(builder, LLVMIntUGE,
+                                         build_intrinsic(builder, "llvm.ctpop", &bits, 1, &meet),
+                                         ir_integer(bits, widener->width / 4), ""),
+                           false);
     LLVMValueRef combined = combine_by_address(widener, atomic, addresses);
     fork_else(&fork);
     widen_each_lane(widener, atomic);

@@ -23,6 +23,12 @@ static LLVMValueRef words_of(const Widener *widener, const MemoryAccess *store,
                             zip_parts(widener, parts, store->count, (int)store->count), type, "");
 }
 
+static int mask_owner_of(const Widener *widener, LLVMValueRef instruction)
+{
+    int node = graph_node_of(&widener->shapes->graph, LLVMGetInstructionParent(instruction));
+    return widener->shapes->schedule.nodes[node].mask_owner;
+}
+
 /* Staged records have room behind them, which later ones overwrite. */
 bool store_appended(const Widener *widener, const MemoryAccess *store, const LLVMValueRef *parts)
 {
@@ -35,7 +41,7 @@ bool store_appended(const Widener *widener, const MemoryAccess *store, const LLV
     LLVMValueRef counter = address.apart.terms[0].index;
     int64_t step;
     if (deferral_of(counter).kind != DEFER_APPENDS || !atomic_combines(widener->shapes, counter) ||
-        LLVMGetInstructionParent(counter) != LLVMGetInstructionParent(store->instruction) ||
+        mask_owner_of(widener, counter) != mask_owner_of(widener, store->instruction) ||
         !constant_integer(LLVMGetOperand(counter, 1), &step) ||
         step * address.apart.terms[0].scale != (int64_t)words * WORD_BYTES)
         return false;

@@ -2,8 +2,8 @@
  *
  *     table[x & 63]    ->    x & 32 ? permute(table[32..63], x) : permute(table[0..31], x)
  *
- * A buffer may end before its table does. So a table is read only if it lies on pages that active
- * lanes touch, or in local memory, which has margins. */
+ * A buffer may end before its table does. So a table is read only if it lies on one page, which
+ * an active lane touches, or in local memory, which has margins. */
 #include <stdio.h>
 
 #include "compiler/vectorizer/widen/memory.h"
@@ -153,55 +153,6 @@ static LLVMValueRef place_on_page(const Widener *widener, LLVMValueRef pointer)
                         build_i32(builder, widener->unit->memory.page_bytes - 1), "");
 }
 
-static LLVMValueRef last_lane(const Widener *widener)
-{
-    LLVMBuilderRef builder = widener->builder;
-    if (mask_is_full(widener))
-        return build_i32(builder, widener->width - 1);
-    LLVMValueRef bits = LLVMBuildZExt(builder, build_mask_bits(builder, widener->mask),
-                                      integer_type(builder, 32), "");
-    bits = build_binary_intrinsic(builder, "llvm.ctlz", bits,
-                                  LLVMConstAllOnes(integer_type(builder, 1)));
-    return LLVMBuildXor(builder, bits, build_i32(builder, 31), "");
-}
-
-/* Of the offsets, and of the table's entries. */
-static unsigned grain_of(const Table *table)
-{
-    return table->address.step < WORD_BYTES ? table->address.step : WORD_BYTES;
-}
-
-/* The offset at which the page of another offset starts. */
-static LLVMValueRef page_of(const Widener *widener, const Table *table, LLVMValueRef offset)
-{
-    return LLVMBuildSub(widener->builder, offset,
-                        place_on_page(widener, address_at(widener, &table->address, offset)), "");
-}
-
-/* Centres the window between the first active lane and the last, and moves it onto their pages. */
-static LLVMValueRef window_start(const Widener *widener, const Table *table, LLVMValueRef offsets)
-{
-    LLVMBuilderRef builder = widener->builder;
-    LLVMValueRef first = LLVMBuildExtractElement(builder, offsets, first_lane(widener), "");
-    LLVMValueRef last = LLVMBuildExtractElement(builder, offsets, last_lane(widener), "");
-    int64_t size = (int64_t)table->entries * table->stride;
-    int64_t record = table->stride < WORD_BYTES ? table->stride : table->words * WORD_BYTES;
-    LLVMValueRef start = LLVMBuildAdd(builder, LLVMBuildAdd(builder, first, last, ""),
-                                      build_i32(builder, record - size), "");
-    start = LLVMBuildAShr(builder, start, build_i32(builder, 1), "");
-    start = LLVMBuildAnd(builder, start, build_i32(builder, -(int64_t)grain_of(table)), "");
-    if (space_of(table->address.root) == IR_LOCAL)
-        return start;
-
-    LLVMValueRef least =
-        page_of(widener, table, build_binary_intrinsic(builder, "llvm.smin", first, last));
-    LLVMValueRef most = LLVMBuildAdd(
-        builder, page_of(widener, table, build_binary_intrinsic(builder, "llvm.smax", first, last)),
-        build_i32(builder, widener->unit->memory.page_bytes - size), "");
-    return build_binary_intrinsic(builder, "llvm.smin", most,
-                                  build_binary_intrinsic(builder, "llvm.smax", least, start));
-}
-
 static LLVMValueRef all_that_are_on(const Widener *widener, LLVMValueRef truths)
 {
     LLVMBuilderRef builder = widener->builder;
@@ -219,34 +170,27 @@ static LLVMValueRef holds_every_lane(const Widener *widener, const MemoryAccess 
         widener, LLVMBuildICmp(widener->builder, LLVMIntULE, offsets, words_of(widener, last), ""));
 }
 
-static TablePlace place_window(const Widener *widener, const MemoryAccess *load, const Table *table)
-{
-    LLVMBuilderRef builder = widener->builder;
-    LLVMValueRef offsets = LLVMBuildFreeze(builder, offsets_apart(widener, &table->address), "");
-    LLVMValueRef start = window_start(widener, table, offsets);
-    offsets = LLVMBuildSub(builder, offsets, build_splat(builder, start, widener->width), "");
-    /* A page's end may cut through the elements of a misaligned array. */
-    LLVMValueRef skew = LLVMBuildAnd(builder, start, build_i32(builder, grain_of(table) - 1), "");
-    return (TablePlace){address_at(widener, &table->address, start), offsets,
-                        LLVMBuildAnd(builder, holds_every_lane(widener, load, table, offsets),
-                                     LLVMBuildIsNull(builder, skew, ""), "")};
-}
-
 static TablePlace place_table(const Widener *widener, const MemoryAccess *load, const Table *table)
 {
     LLVMBuilderRef builder = widener->builder;
-    if (table->kind == TABLE_WINDOW)
-        return place_window(widener, load, table);
     TablePlace place = {.offsets = offsets_apart(widener, &table->address),
                         .usable = LLVMConstAllOnes(integer_type(builder, 1))};
     if (table->kind == TABLE_LITERAL)
         return place;
-    place.start = address_at(widener, &table->address, build_i32(builder, 0));
+    LLVMValueRef start = build_i32(builder, 0);
+    if (table->kind == TABLE_WINDOW) {
+        LLVMValueRef offsets = LLVMBuildFreeze(builder, place.offsets, "");
+        LLVMValueRef first = LLVMBuildExtractElement(builder, offsets, first_lane(widener), "");
+        start = LLVMBuildSub(builder, first, build_i32(builder, table->before), "");
+        offsets = LLVMBuildSub(builder, offsets, build_splat(builder, first, widener->width), "");
+        place.offsets = LLVMBuildAdd(builder, offsets, words_of(widener, table->before), "");
+    }
+    place.start = address_at(widener, &table->address, start);
     int64_t last_start = widener->unit->memory.page_bytes - table->entries * table->stride;
     if (space_of(place.start) != IR_LOCAL)
         place.usable = LLVMBuildICmp(builder, LLVMIntULE, place_on_page(widener, place.start),
                                      build_i32(builder, last_start), "");
-    if (table->kind == TABLE_GUESSED)
+    if (table->kind != TABLE_BOUNDED)
         place.usable = build_both(builder, holds_every_lane(widener, load, table, place.offsets),
                                   place.usable);
     return place;

@@ -299,6 +299,14 @@ static void appended_records_keep_their_order(void **state)
             limits[limit]);
         expect_records(&first[1], &first[2], 2, first[0], limits[limit]);
     }
+    for (size_t limit = 0; limit < COUNT_OF(limits); limit++) {
+        clear(state);
+        first[0] = 5;
+        run("for (uint step = 1; step <= d % 4; step++) { uint i = atomic_inc(a);"
+            "    if (i >= n) continue; b[2 * i] = x; b[2 * i + 1] = step + (data[x / 2] >> 24); }",
+            limits[limit]);
+        expect_records(&second[0], &second[1], 2, first[0], limits[limit]);
+    }
     clear(state);
     first[7] = 10;
     run("for (uint step = 1; step <= d % 4; step++)"

@@ -39,8 +39,33 @@ enum { ITEMS = 203, PAGE = 4096, ROOM = 8 * PAGE, LARGEST_RECORD = 32 };
     X(unsigned_limit, (unsigned)(x - 20) < (unsigned)(n - 60) ? x - 20 : 0)                        \
     X(wrapped, x + 37 >= n ? x + 37 - n : x + 37)                                                  \
     X(two_sided, x > 20 && x < n - 50 ? x + 1 : x + 3)                                             \
+    X(branching, reflect(x - 21, n - 50))                                                          \
+    X(looping, fold(x - 21, n - 140))                                                              \
     X(stepped, x - (x > 77))                                                                       \
     X(overflowing, (int)((unsigned)x + 0x7ffffeceU + (unsigned)n) > n ? x : 3)
+
+/* Written with branches, for kernels as for the host. */
+#define BORDERS                                                                                    \
+    int reflect(int p, int n)                                                                      \
+    {                                                                                              \
+        if (p < 0)                                                                                 \
+            return -p - 1;                                                                         \
+        if (p >= n)                                                                                \
+            return 2 * n - p - 1;                                                                  \
+        return p;                                                                                  \
+    }                                                                                              \
+    int fold(int p, int n)                                                                         \
+    {                                                                                              \
+        while (p < 0 || p >= n)                                                                    \
+            p = p < 0 ? -p : 2 * n - 2 - p;                                                        \
+        return p;                                                                                  \
+    }
+#define QUOTED(...) #__VA_ARGS__
+#define TEXT_OF(...) QUOTED(__VA_ARGS__)
+
+int reflect(int p, int n);
+int fold(int p, int n);
+BORDERS
 
 #define DEFINE(name, expression)                                                                   \
     static int name##_index(int x, int d, int n)                                                   \
@@ -114,18 +139,19 @@ static cl_kernel build(const char *declarations, const char *statement, const In
                        const Record *record)
 {
     Text source = {0};
-    text_format(&source,
-                "typedef %s T; %s\n"
-                "kernel void k(global T *far, global T *near, global const int *data, int n,"
-                "              int wanted, int first) {"
-                "    int x = get_global_id(0), d = data[x];"
-                "    if (((d | 1 << 16) & wanted) == 0) return;"
-                "    int at = (%s) * %d;"
-                "    far -= first;"
-                "    for (int part = 0; part < %d; part++) { int mine = x * %d + part; %s; }"
-                "}",
-                record->type, declarations, index->text, record->stride, record->count,
-                record->count, statement);
+    text_format(
+        &source,
+        "typedef %s T; enum { LENGTH = %d }; %s\n" TEXT_OF(
+            BORDERS) "kernel void k(global T *far, global T *near, global const int *data, int n,"
+                     "              int wanted, int first, int last) {"
+                     "    int x = get_global_id(0), d = data[x];"
+                     "    if (((d | 1 << 16) & wanted) == 0) return;"
+                     "    int at = (%s) * %d;"
+                     "    far -= first;"
+                     "    for (int part = 0; part < %d; part++) { int mine = x * %d + part; %s; }"
+                     "}",
+        record->type, record->count, declarations, index->text, record->stride, record->count,
+        record->count, statement);
     cl_kernel kernel = build_kernel(text_string(&source), NULL);
     text_free(&source);
     return kernel;
@@ -156,6 +182,8 @@ static unsigned char *run(cl_kernel kernel, const Index *index, const Record *re
         set_argument(kernel, number, buffers[number]);
         set_argument(kernel, 3 + number, numbers[number]);
     }
+    cl_int last = (cl_int)(end / record->bytes - (size_t)record->count) / record->stride;
+    set_argument(kernel, 6, last);
     enqueue_range(kernel, ITEMS, 0);
     read_buffer(buffers[1], (size_t)ITEMS * LARGEST_RECORD, near);
     for (size_t number = 0; number < COUNT_OF(buffers); number++)
@@ -236,6 +264,40 @@ static void constant_arrays_give_their_elements(void **state)
         expect_records(room, near, index, record, choices[number % 2]);
         clReleaseKernel(kernel);
         text_free(&array);
+    }
+}
+
+/* As interpolation reads them: the second is the next record, or the first again at the last. The
+ * first is read only by some work-items. */
+static void neighbours_stay_on_their_pages(void **state)
+{
+    (void)state;
+    static const Index pair = {"d % n", anywhere_index};
+    fill(room, ROOM, 0);
+    for (const Record *record = records; record < records + 5; record++) {
+        cl_kernel kernel =
+            build("",
+                  "if (part == 0) { T first[3] = {0}, second[3]; int count = LENGTH, i = d % n;"
+                  "if (d & 48) for (int k = 0; k < count; k++) first[k] = far[i * count + k];"
+                  "for (int k = 0; k < count; k++) second[k] = far[min(i + 1, last) * count + k];"
+                  "for (int k = 0; k < count; k++) near[mine + k] = first[k] ^ ~second[k]; }",
+                  &pair, record);
+        for (Placement placement = AT_END; placement < PLACEMENTS; placement++) {
+            unsigned char near[ITEMS * LARGEST_RECORD] = {0};
+            const unsigned char *far = run(kernel, &pair, record, placement, choices[0], near);
+            size_t bytes = (size_t)record->count * record->bytes;
+            size_t last = 0;
+            for (int x = 0; x < ITEMS; x++)
+                last = offset_of(&pair, record, x) > last ? offset_of(&pair, record, x) : last;
+            for (size_t byte = 0; byte < ITEMS * bytes; byte++) {
+                int x = (int)(byte / bytes);
+                size_t first = offset_of(&pair, record, x);
+                size_t second = first < last ? first + bytes : last;
+                assert_int_equal(near[byte], (data[x] & 48 ? far[first + byte % bytes] : 0) ^
+                                                 far[second + byte % bytes] ^ 255);
+            }
+        }
+        clReleaseKernel(kernel);
     }
 }
 
@@ -336,6 +398,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(loads_stay_on_their_pages),
         cmocka_unit_test(constant_arrays_give_their_elements),
+        cmocka_unit_test(neighbours_stay_on_their_pages),
         cmocka_unit_test(stores_change_only_their_own_bytes),
         cmocka_unit_test(private_and_local_arrays_give_their_elements),
     };

@@ -8,6 +8,7 @@
 enum {
     INTEGER_SLOTS = 4096,
     REAL_SLOTS = 1024,
+    MISSES_PER_EVICTION = 16,
     LISTED = 8,         /* reals in a slot, */
     LISTED_ALONE = 256, /* and in the only one */
     SPREAD = 1237,      /* of slots between addresses that are a table's length apart */
@@ -22,6 +23,7 @@ typedef struct UpdateTable {
     LLVMValueRef lists;
     LLVMValueRef used;  /* the slots that have an address, */
     LLVMValueRef count; /* and their number */
+    LLVMValueRef misses;
 } UpdateTable;
 
 static UpdateTable start_table(LLVMValueRef atomic, bool has_one_address)
@@ -39,6 +41,7 @@ static UpdateTable start_table(LLVMValueRef atomic, bool has_one_address)
     if (table.listed > 0)
         table.lists = stack_array(builder, table.type, table.slots * table.listed);
     table.used = stack_array(builder, word, table.slots);
+    table.misses = build_variable(builder, word, build_i32(builder, 0));
     table.count = build_variable(builder, word, build_i32(builder, 0));
     LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(table.keys));
     LLVMBuildMemSet(builder, table.keys, LLVMConstNull(integer_type(builder, 8)),
@@ -103,14 +106,9 @@ static LLVMValueRef slot_for(LLVMBuilderRef builder, const UpdateTable *table, L
     return LLVMBuildAnd(builder, key, build_i32(builder, table->slots - 1), "");
 }
 
-/* The prefetch has the line at hand for the locked instruction, which would wait for it alone. */
 static void take_slot(LLVMBuilderRef builder, const UpdateTable *table, LLVMValueRef slot,
                       LLVMValueRef address, LLVMValueRef old_key)
 {
-    LLVMTypeRef pointer = LLVMTypeOf(address);
-    build_intrinsic(builder, "llvm.prefetch", &pointer, 1,
-                    (LLVMValueRef[]){address, build_i32(builder, 0), build_i32(builder, 3),
-                                     build_i32(builder, 1)});
     Fork fork = fork_begin(builder, LLVMBuildIsNotNull(builder, old_key, ""), false);
     pass_on(builder, table, slot);
     fork_else(&fork);
@@ -121,6 +119,30 @@ static void take_slot(LLVMBuilderRef builder, const UpdateTable *table, LLVMValu
     store_element(builder, table->keys, slot, ir_coerce(builder, address, LLVMTypeOf(old_key)));
     store_element(builder, table->totals, slot,
                   LLVMConstNull(LLVMGetElementType(LLVMGetAllocatedType(table->totals))));
+}
+
+/* Where there are far more addresses than slots, evicting each time would only add work. So most
+ * sums that find their slot taken go straight to memory, in which none of theirs is waiting. */
+static void bypass_taken_slot(const UpdateTable *table, Detour detour, LLVMValueRef atomic,
+                              LLVMValueRef key, LLVMValueRef old_key)
+{
+    LLVMBuilderRef builder = detour.builder;
+    LLVMValueRef misses =
+        LLVMBuildAdd(builder, load_variable(builder, table->misses), build_i32(builder, 1), "");
+    LLVMBuildStore(builder, misses, table->misses);
+    LLVMValueRef is_taken = LLVMBuildAnd(builder, LLVMBuildIsNotNull(builder, old_key, ""),
+                                         LLVMBuildICmp(builder, LLVMIntNE, old_key, key, ""), "");
+    LLVMValueRef stays = LLVMBuildIsNotNull(
+        builder, LLVMBuildAnd(builder, misses, build_i32(builder, MISSES_PER_EVICTION - 1), ""),
+        "");
+    LLVMBasicBlockRef evict = build_block(builder, "evict");
+    LLVMBasicBlockRef bypass = build_block(builder, "bypass");
+    LLVMBuildCondBr(builder, LLVMBuildAnd(builder, is_taken, stays, ""), bypass, evict);
+    LLVMPositionBuilderAtEnd(builder, bypass);
+    LLVMBuildAtomicRMW(builder, LLVMGetAtomicRMWBinOp(atomic), address_of(atomic),
+                       LLVMGetOperand(atomic, 1), LLVMAtomicOrderingMonotonic, false);
+    LLVMBuildBr(builder, detour.rest);
+    LLVMPositionBuilderAtEnd(builder, evict);
 }
 
 static void collect(const UpdateTable *table, LLVMValueRef atomic)
@@ -138,6 +160,8 @@ static void collect(const UpdateTable *table, LLVMValueRef atomic)
                                         build_i32(builder, table->listed), ""));
     Fork fork = fork_begin(builder, fits, true);
     fork_else(&fork);
+    if (table->slots > 1)
+        bypass_taken_slot(table, detour, atomic, key, old_key);
     take_slot(builder, table, slot, address_of(atomic), old_key);
     fork_end(&fork);
 
