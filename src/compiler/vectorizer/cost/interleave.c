@@ -278,9 +278,10 @@ InterleaveGain estimate_interleave(const Shapes *shapes, const VectorUnit *unit)
     InterleaveGain gain = {.interleave = wanted_interleave(&demand, unit),
                            .most = MAX_PACKETS / shapes->packing.join,
                            .shared_loads = demand.shared_loads};
+    unsigned chains = is_scalar ? 2 : MAX_INTERLEAVE; /* scalar registers are few */
     /* Short of a chain of loads, a core overlaps scalar work and gathers by itself. */
     if (is_scalar || demand.gathers > 0)
-        gain.interleave = !demand.chases ? 1 : is_scalar ? 2 : MAX_INTERLEAVE;
+        gain.interleave = demand.chases ? chains : 1;
     /* Copies of a work-item are quick to make, and no copy with masks goes with them. */
     size_t largest = shapes->packing.width == 1 ? (size_t)4 * unit->thresholds.interleaved_region
                                                 : unit->thresholds.interleaved_region;

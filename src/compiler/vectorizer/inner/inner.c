@@ -225,7 +225,7 @@ static size_t widen_loops_in(Planner *planner, LLVMValueRef item)
     Graph graph = graph_build(item);
     ARRAY_OF(Widened) all = {0};
     for (int node = 0; node < graph.count; node++) {
-        Widened one = {0};
+        Widened one = {.loop.predicate = LLVMIntEQ};
         if (find_inner_loop(&graph, node, &one.loop) &&
             iterations_are_independent(&one.loop, small_buffers))
             one.width = width_for(&one.loop, planner->request->unit);

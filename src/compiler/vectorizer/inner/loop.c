@@ -124,8 +124,8 @@ static bool read_end_test(InnerLoop *loop)
         if (tested == counter->phi || tested == counter->next)
             loop->counter = *counter;
     loop->offset = tested == loop->counter.next ? loop->counter.step : 0;
-    return loop->predicate != 0 && loop->counter.step > 0 && is_integer(LLVMTypeOf(tested)) &&
-           LLVMGetIntTypeWidth(LLVMTypeOf(tested)) >= 32;
+    return loop->predicate != LLVMIntEQ && loop->counter.step > 0 &&
+           is_integer(LLVMTypeOf(tested)) && LLVMGetIntTypeWidth(LLVMTypeOf(tested)) >= 32;
 }
 
 /* All that the code after it may have are the last values of the counters and sums. */
@@ -144,7 +144,7 @@ static bool has_known_results(const InnerLoop *loop)
 
 bool find_inner_loop(const Graph *graph, int header, InnerLoop *loop)
 {
-    *loop = (InnerLoop){.graph = graph, .header = header};
+    *loop = (InnerLoop){.graph = graph, .header = header, .predicate = LLVMIntEQ};
     if (!graph_is_header(graph, header) || !is_simple_loop(graph, header))
         return false;
     loop->latch = graph_latch_of(graph, header);
