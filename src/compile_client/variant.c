@@ -3,6 +3,8 @@
  * What is left at last is the flags, which have few combinations. */
 #include "compile_client/variant.h"
 
+#include <limits.h>
+
 enum { VARIANTS_WITH_LOCAL_SIZE = 6, VARIANTS_WITH_FACTS = 16, MOST_SIBLINGS = 8 };
 
 void variant_fit(Variant *variant, const KernelInfo *kernel)
@@ -17,6 +19,15 @@ void variant_fit(Variant *variant, const KernelInfo *kernel)
         (uint64_t)variant->local_size[0] * variant->local_size[1] * variant->local_size[2];
     if (items > 1 && items <= VARIANT_TINY_LIMIT)
         variant->flags |= VARIANT_TINY_GROUPS;
+}
+
+bool argument_can_be(const KernelInfo *kernel, uint32_t index, uint64_t value)
+{
+    if (index >= kernel->arguments.count || kernel->arguments.items[index].kind != ARGUMENT_VALUE)
+        return false;
+    uint32_t size = kernel->arguments.items[index].size;
+    uint32_t bytes = size < sizeof(uint32_t) ? size : sizeof(uint32_t);
+    return size > 0 && size <= sizeof value && value >> (CHAR_BIT * bytes - 1) == 0;
 }
 
 static Variant without_integers(Variant variant, const KernelInfo *kernel)

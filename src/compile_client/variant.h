@@ -10,6 +10,9 @@
 /* Adds what the kernel's attributes promise, and drops what the kernel cannot observe. */
 void variant_fit(Variant *variant, const KernelInfo *kernel);
 
+/* Whether a fact can give that value to the argument, if it is an integer. */
+bool argument_can_be(const KernelInfo *kernel, uint32_t index, uint64_t value);
+
 /* Siblings differ only in their facts about integer arguments, which come after all others. */
 bool variants_are_siblings(const Variant *left, const Variant *right, const KernelInfo *kernel);
 

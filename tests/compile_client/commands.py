@@ -83,6 +83,16 @@ class Cc(Command):
         self.assertIn("48000", self.cc("--local-size", "48", *words).stdout)
         self.assertNotIn("48000", self.cc(*words).stdout)
 
+    def test_argument_becomes_a_constant(self):
+        source = "kernel void k(global int *y, int n) { y[get_global_id(0)] = n * 1000; }"
+        self.assertIn("37000", self.cc("--argument", "1=37", "--emit", "ir", "-",
+                                       given=source).stdout)
+
+    def test_quick_code_has_no_packets(self):
+        words = "--report", "--kernel", "rank", "k.cl"
+        self.assertIn("width 1,", self.cc("--quick", *words).stdout.replace("\n", ","))
+        self.assertNotIn("width 1,", self.cc(*words).stdout.replace("\n", ","))
+
     def test_report_stays_out_of_the_code(self):
         report = self.cc("--report", "k.cl").stdout
         self.assertIn("rank", report)
@@ -153,6 +163,9 @@ class Cc(Command):
             (["--width", "2", "k.cl"], "1, 4, 8 or 16"),
             (["--local-size", "64,0", "k.cl"], "not '64,0'"),
             (["--local-size", "1,1,1,1", "k.cl"], "not '1,1,1,1'"),
+            (["--strategy", "x", "k.cl"], "a whole number"),
+            (["--argument", "1", "k.cl"], "N=VALUE"),
+            (["--argument", "0=1", "k.cl"], "no argument 0 that can be 1"),
             (["--kernel", "none", "k.cl"], "it has scale, rank"),
             (["-cl-wrong", "k.cl"], "unknown option -cl-wrong"),
             (["-o", "absent/k.bin", "k.cl"], "cannot write absent/k.bin"),

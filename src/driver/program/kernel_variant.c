@@ -1,7 +1,6 @@
 /* Gathers the facts about a launch's range and arguments for which its kernel is compiled. */
 #include "driver/program/kernel_variant.h"
 
-#include <limits.h>
 #include <string.h>
 
 #include "compile_client/variant.h"
@@ -57,17 +56,15 @@ uint64_t integer_argument(const KernelInfo *kernel, uint32_t index, const void *
 
 void assume_integer(Variant *variant, const KernelInfo *kernel, uint32_t index, uint64_t value)
 {
-    const ArgumentInfo *argument = &kernel->arguments.items[index];
-    if (argument->kind != ARGUMENT_VALUE || (argument->uses & ARGUMENT_STEERS) == 0 ||
-        argument->size == 0 || variant->fact_count == VARIANT_MAX_FACTS)
+    if (!argument_can_be(kernel, index, value) ||
+        (kernel->arguments.items[index].uses & ARGUMENT_STEERS) == 0 ||
+        variant->fact_count == VARIANT_MAX_FACTS)
         return;
     for (uint32_t fact = 0; fact < variant->fact_count; fact++) {
         if (variant->facts[fact].index == index)
             return;
     }
-    uint32_t bytes = argument->size < sizeof(uint32_t) ? argument->size : sizeof(uint32_t);
-    if (value >> (CHAR_BIT * bytes - 1) == 0)
-        variant->facts[variant->fact_count++] = (ArgumentFact){index, (uint32_t)value};
+    variant->facts[variant->fact_count++] = (ArgumentFact){index, (uint32_t)value};
 }
 
 /* A stride of 1 makes the difference between loads and gathers, which is too large to wait for

@@ -14,6 +14,7 @@
 #include "os/clock.h"
 
 enum {
+    PACKET = 16,
     HEAD_START = 60 * MILLISECOND,
     MANY_TILES_PER_THREAD = 256, /* quick code can be 200 times slower */
 };
@@ -102,10 +103,18 @@ static bool has_quick_code_in_cache(const CodeChoice *choice)
     return is_there;
 }
 
+/* The full code may have to finish a row of these, which suits it better if they fill packets. */
+uint64_t tiers_flat_tile(const Range *range, unsigned threads)
+{
+    return range_work_items(range) / threads / PACKET >= MANY_TILES_PER_THREAD ? PACKET : 1;
+}
+
 static uint64_t head_start_for(const CodeChoice *choice, const Range *range)
 {
-    uint64_t tile = choice->variant.flags & VARIANT_FLAT ? QUICK_TILE : range_group_size(range);
-    uint64_t tiles = range_work_items(range) / tile / choice->build->device->root->thread_count + 1;
+    unsigned threads = choice->build->device->root->thread_count;
+    uint64_t tile = choice->variant.flags & VARIANT_FLAT ? tiers_flat_tile(range, threads)
+                                                         : range_group_size(range);
+    uint64_t tiles = range_work_items(range) / tile / threads + 1;
     return (uint64_t)HEAD_START *
            (tiles < MANY_TILES_PER_THREAD ? MANY_TILES_PER_THREAD / tiles : 1);
 }

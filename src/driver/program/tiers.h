@@ -7,7 +7,7 @@
 #include "driver/program/code_choice.h"
 
 /* The work-items in a tile of quick code, for a kernel that cannot observe its groups. */
-enum { QUICK_TILE = 16 };
+uint64_t tiers_flat_tile(const Range *range, unsigned threads);
 
 /* Takes the variant's code, and what earlier processes chose, from the cache. False if that lacks
  * it. */

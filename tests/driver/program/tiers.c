@@ -113,6 +113,7 @@ static void launch_changes_code_midway(void **state)
     static const Shape shapes[] = {
         {flat, {200003, 1, 1}, {7, 1, 1}, 777},    {flat, {301, 701, 1}, {1, 1, 1}, 1000},
         {flat, {3, 50001, 1}, {3, 2, 1}, 100},     {flat, {37, 41, 101}, {4, 4, 4}, 3100},
+        {flat, {1001, 1, 1}, {7, 1, 1}, 3},        {flat, {50, 30, 1}, {5, 5, 1}, 57},
         {groups, {200003, 1, 1}, {20, 1, 1}, 777}, {groups, {201, 901, 1}, {8, 3, 1}, 700},
         {groups, {90000, 1, 1}, {3, 1, 1}, 10},    {groups, {100, 900, 1}, {1, 3, 1}, 350},
     };
@@ -141,12 +142,12 @@ static void enqueue_goes_ahead_for_the_next_kernel(void **state)
     rig = open_marking("-cl-std=CL2.0", 0);
     cl_kernel next = kernel_of(rig.program, "k_quick");
     cl_event done = NULL;
-    assert_ok(clEnqueueNDRangeKernel(rig.queue, rig.kernel, 1, NULL, &(size_t){16}, NULL, 0, NULL,
-                                     &done));
+    assert_ok(
+        clEnqueueNDRangeKernel(rig.queue, rig.kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, &done));
     assert_true(status_of(done) > CL_COMPLETE);
     stand_in_set(STAND_IN_GATE, false);
     assert_ok(clFinish(rig.queue));
-    assert_int_equal(marks[15], FULL);
+    assert_int_equal(marks[0], FULL);
     clReleaseEvent(done);
     clReleaseKernel(next);
     rig_close(&rig);

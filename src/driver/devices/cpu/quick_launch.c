@@ -122,7 +122,8 @@ static bool plan_quick_tiles(CpuRun *run)
     facts.flat = false;
     tiling_plan(&run->command->range, &facts, run->threads, &run->launch);
     for (unsigned axis = 0; axis < 3 && !are_groups; axis++)
-        set_side(&run->launch, axis, axis == 0 ? QUICK_TILE : 1);
+        set_side(&run->launch, axis,
+                 axis == 0 ? tiers_flat_tile(&run->command->range, run->threads) : 1);
     return are_groups;
 }
 

@@ -96,7 +96,7 @@ static bool take_argument(void *settings, const char *value)
     Variant *variant = &((CcArguments *)settings)->variant;
     ArgumentFact fact;
     if (variant->fact_count == VARIANT_MAX_FACTS || !read_number(&value, &fact.index) ||
-        *value++ != '=' || !read_number(&value, &fact.value) || fact.value > INT32_MAX)
+        *value++ != '=' || !read_number(&value, &fact.value))
         return false;
     variant->facts[variant->fact_count++] = fact;
     return *value == '\0';
@@ -165,7 +165,7 @@ const CliOption cc_options[] = {
      take_strategy, .form = "a whole number"},
     {"--quick", "the code that runs while the full code is compiled", .handle = take_quick},
     {"--argument N=VALUE", "assume that integer argument N, from 0, has this value", take_argument,
-     .form = "N=VALUE, with a value from 0 to 2147483647, up to 16 times"},
+     .form = "N=VALUE, with whole numbers, up to 16 times"},
     {"--bits 32|64", "the size of the application's pointers", take_bits, .form = "32 or 64"},
     {"--local-size X,Y,Z", "assume this work-group size", take_local_size,
      .form = "X[,Y[,Z]], with 1 to 4096 work-items in all"},

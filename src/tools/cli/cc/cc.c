@@ -138,9 +138,24 @@ static const CodeForm forms[] = {[EMIT_NOTHING] = CODE_LOADABLE,
                                  [EMIT_ASSEMBLY] = CODE_ASSEMBLY,
                                  [EMIT_BINARY] = CODE_LOADABLE};
 
+static int check_facts(const Variant *variant, const KernelInfo *kernel)
+{
+    for (const ArgumentFact *fact = variant->facts; fact < variant->facts + variant->fact_count;
+         fact++) {
+        if (!argument_can_be(kernel, fact->index, fact->value))
+            return command_fail(
+                &command_cc, STATUS_USAGE,
+                "kernel %s has no argument %u that can be %u; --kernel chooses one kernel",
+                kernel->name, fact->index, fact->value);
+    }
+    return STATUS_FINE;
+}
+
 static int generate(CcJob *job, const KernelInfo *kernel)
 {
     const CcArguments *arguments = &job->arguments;
+    if (check_facts(&arguments->variant, kernel) != STATUS_FINE)
+        return STATUS_USAGE;
     Request request = {
         .kind = REQUEST_CODE,
         .target = arguments->target,
