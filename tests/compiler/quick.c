@@ -14,12 +14,30 @@ static const char *code_of(const char *text, uint32_t flags)
     return get(&code)->output.data;
 }
 
-static void it_runs_one_work_item_at_a_time(void **state)
+static void a_small_kernel_keeps_its_packets_and_its_loops(void **state)
 {
     (void)state;
-    const char *text = "kernel void k(global float *a) { a[get_global_id(0)] *= 3; }";
-    assert_non_null(strstr(code_of(text, 0), "fmul <16 x float>"));
-    const char *quick = code_of(text, VARIANT_QUICK);
+    const char *text = "kernel void k(global float *a) {"
+                       "    float x = a[get_global_id(0)];"
+                       "    for (int i = 0; i < 3; i++) x = x * x;"
+                       "    a[get_global_id(0)] = x; }";
+    const char *product = "fmul <16 x float>";
+    assert_non_null(strstr(strstr(code_of(text, 0), product) + 1, product));
+    const char *first = strstr(code_of(text, VARIANT_QUICK), product);
+    assert_non_null(first);
+    assert_null(strstr(first + 1, product));
+}
+
+static void a_large_kernel_runs_one_work_item_at_a_time(void **state)
+{
+    (void)state;
+    const char *quick =
+        code_of("#define TEN(step) step step step step step step step step step step\n"
+                "kernel void k(global float *a) {"
+                "    float x = a[get_global_id(0)];"
+                "    TEN(TEN(TEN(x = x * x; x = x * 3;)))"
+                "    a[get_global_id(0)] = x; }",
+                VARIANT_QUICK);
     assert_non_null(strstr(quick, "fmul float"));
     assert_null(strstr(quick, "<16 x float>"));
 }
@@ -33,7 +51,7 @@ static void it_rounds_where_the_full_variant_does(void **state)
                        "kernel void k(global float *a) {"
                        "    a[get_global_id(0)] = square(a[get_global_id(0)]) + 1; }";
     assert_non_null(strstr(code_of(text, 0), "@llvm.fma.v16f32"));
-    assert_non_null(strstr(code_of(text, VARIANT_QUICK), "@llvm.fma.f32"));
+    assert_non_null(strstr(code_of(text, VARIANT_QUICK), "@llvm.fma.v16f32"));
 }
 
 static void lockstep_stays_in_packets(void **state)
@@ -55,7 +73,8 @@ static void lockstep_stays_in_packets(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(it_runs_one_work_item_at_a_time),
+        cmocka_unit_test(a_small_kernel_keeps_its_packets_and_its_loops),
+        cmocka_unit_test(a_large_kernel_runs_one_work_item_at_a_time),
         cmocka_unit_test(it_rounds_where_the_full_variant_does),
         cmocka_unit_test(lockstep_stays_in_packets),
     };

@@ -65,6 +65,16 @@ static Callee measure(LLVMValueRef function, Map *known)
     return *callee;
 }
 
+uint64_t inlined_size(LLVMValueRef kernel)
+{
+    Map known = {0};
+    uint64_t size = measure(kernel, &known).size;
+    FOR_FUNCTIONS (function, LLVMGetGlobalParent(kernel))
+        free(map_get(&known, function));
+    map_free(&known);
+    return size;
+}
+
 bool inline_callees(LLVMValueRef kernel, bool sparingly, bool (*keeps_call)(LLVMValueRef function),
                     LLVMTargetMachineRef machine)
 {

@@ -62,6 +62,9 @@ void infer_no_wrap(LLVMValueRef kernel, uint32_t variant_flags);
 /* Gives some functions ATTRIBUTE_SHARED. Their variables must be in registers. */
 void share_callees(LLVMModuleRef module);
 
+/* In instructions. */
+uint64_t inlined_size(LLVMValueRef kernel);
+
 /* Inlines what the kernel calls. If that would make it huge, or `sparingly`, inlines only functions
  * that use primitives or shared memory, and returns false. Otherwise it offers the rest to
  * `keeps_call`, unless that is NULL, and leaves alone those for which it returns true, and

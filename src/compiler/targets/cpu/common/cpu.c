@@ -12,17 +12,11 @@
 #include "compiler/targets/cpu/common/generate.h"
 #include "compiler/targets/cpu/common/lower.h"
 #include "compiler/targets/cpu/common/optimize.h"
+#include "compiler/targets/cpu/common/quick.h"
 #include "compiler/targets/cpu/common/tiles.h"
 #include "compiler/vectorizer/vectorizer.h"
 
 enum { MOST_PRIVATE_BYTES = 1 << 30 };
-
-/* Quick code differs in nothing that comes before the pinning of its rounding, or the search for
- * its sync points. It is the code of width 1, without the optional passes. */
-static bool is_quick(const CpuJob *job)
-{
-    return (job->variant.flags & VARIANT_QUICK) != 0;
-}
 
 static void retarget(const CpuJob *job, LLVMTargetMachineRef machine)
 {
@@ -159,14 +153,14 @@ static Plan plan_kernel(const CpuJob *job, LLVMTargetMachineRef machine, Text *r
         .variant = job->variant,
         .unit = &unit,
         .fused = job->back_end->has_fma(job->target) ? FUSE_ALL_BUT_HALF : FUSE_NONE,
-        .width = is_quick(job) ? 1 : job->target.width,
+        .width = job->target.width,
         .optimize = job->optimize,
         .machine = machine,
         .report = report,
-        .passes = is_quick(job) ? "none" : job->passes,
+        .passes = job->passes,
         .print_after = job->print_after,
     };
-    return make_plan(&request);
+    return is_quick(job) ? make_quick_plan(request) : make_plan(&request);
 }
 
 /* Wraps the plan's regions in an entry point, optimizes that, and describes it for the driver. */
@@ -184,10 +178,13 @@ static bool assemble(const CpuJob *job, const Plan *plan, LLVMTargetMachineRef m
     /* A fault of the vectorizer must end as a failed build, not as wrong code. */
     if (!ir_verify(module, log))
         return false;
-    if (plan->for_debugging || !job->optimize || is_quick(job))
-        inline_regions(module, plan, machine);
-    else
+    bool may_optimize = job->optimize && !plan->for_debugging;
+    if (may_optimize && !is_quick(job))
         optimize_entry(module, job, plan, machine);
+    else
+        inline_regions(module, plan, machine);
+    if (may_optimize && is_quick(job))
+        finish_quickly(module, job, plan, machine);
     lower_deferred_atomics(module);
     CpuCode code = describe_code(plan);
     code.stack_bytes = bound_stack(module);
