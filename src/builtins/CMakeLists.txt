@@ -11,7 +11,8 @@ set(clang_options
     $<$<BOOL:${CLEAT_WERROR}>:-Werror>)
 
 # Enough to make the functions small. The rest is better done once they are part of a kernel.
-set(tidy "sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg")
+# Choices between values become selects first, or their operands would be sunk into the arms.
+set(tidy "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg")
 set(passes "function(lower-expect,sroa),always-inline,globaldce,"
     "function(${tidy},loop(loop-rotate,loop-unroll-full),${tidy}),strip-dead-prototypes")
 string(JOIN "" passes ${passes})

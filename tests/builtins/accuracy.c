@@ -48,7 +48,7 @@ static const Function functions[] = {
     UNARY(cosh, 4, 2),
     UNARY(erf, 16, 4),
     UNARY(erfc, 16, 4),
-    UNARY(exp, 1.5, 2),
+    UNARY(exp, 2, 2),
     UNARY(exp10, 3, 2),
     UNARY(exp2, 3, 2),
     UNARY(expm1, 3, 2),

@@ -11,11 +11,15 @@
 // RUN(SPECIAL): --emit asm --target sm_90 --kernel across_blocks -DT=float -cl-fast-relaxed-math
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
-// These constants are 2 / pi and 1 / pi, by which a reduction starts.
+// These constants are 2 / pi and 1 / pi, by which a reduction starts, and the cosine's -1/2.
 // FLOAT: @llvm.fma{{.*}}0x3FE45F3060000000
 // FLOAT-NOT: 0x3FE45F3060000000
+// FLOAT: @llvm.fma{{.*}}-5.000000e-01
+// FLOAT-NOT: {{0x3FE45F3060000000|-5.000000e-01}}
 // DOUBLE: @llvm.fma{{.*}}0x3FE45F306DC9C883
 // DOUBLE-NOT: 0x3FE45F306DC9C883
+// DOUBLE: @llvm.fma{{.*}}-5.000000e-01
+// DOUBLE-NOT: {{0x3FE45F306DC9C883|-5.000000e-01}}
 // NATIVE: @llvm.fma{{.*}}0x3FD45F3060000000
 // NATIVE-NOT: 0x3FD45F3060000000
 // SPECIAL: cos.approx
