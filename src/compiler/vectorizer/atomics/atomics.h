@@ -11,6 +11,10 @@ PlannerPass fold_exchange_loops;
 /* updates.c: marks the sums that nobody reads during the launch. */
 PlannerPass defer_updates;
 
+/* The same for minima, maxima and bit operations, where work-items run one at a time and a probe's
+ * branch would be mispredicted. It probes the rest. */
+PlannerPass queue_or_probe_atomics;
+
 /* appends.c: has records appended to an array go through the thread's own memory. */
 PlannerPass stage_appends;
 

@@ -7,6 +7,7 @@
 #include "compiler/ir/build.h"
 #include "compiler/vectorizer/atomics/atomics.h"
 #include "compiler/vectorizer/atomics/relaxed.h"
+#include "compiler/vectorizer/plan/deferred.h"
 
 static bool was_loaded(LLVMValueRef value, LLVMValueRef address)
 {
@@ -31,26 +32,15 @@ static bool often_changes_nothing(LLVMValueRef atomic, uint64_t word_bytes)
     LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(atomic);
     if (operation == LLVMAtomicRMWBinOpXchg) /* as a flag is set */
         return LLVMIsConstant(operand) || LLVMIsAArgument(operand) != NULL;
-    return operation == LLVMAtomicRMWBinOpAnd || operation == LLVMAtomicRMWBinOpOr ||
-           (operation >= LLVMAtomicRMWBinOpMax && operation <= LLVMAtomicRMWBinOpUMin);
+    return can_be_probed(operation) && deferral_of(atomic).kind == DEFER_NOTHING;
 }
 
 static LLVMValueRef would_change(LLVMBuilderRef builder, LLVMValueRef atomic, LLVMValueRef old)
 {
-    static const unsigned predicates[] = {
-        [LLVMAtomicRMWBinOpXchg] = LLVMIntNE,  [LLVMAtomicRMWBinOpAnd] = LLVMIntNE,
-        [LLVMAtomicRMWBinOpOr] = LLVMIntNE,    [LLVMAtomicRMWBinOpMax] = LLVMIntSGT,
-        [LLVMAtomicRMWBinOpMin] = LLVMIntSLT,  [LLVMAtomicRMWBinOpUMax] = LLVMIntUGT,
-        [LLVMAtomicRMWBinOpUMin] = LLVMIntULT,
-    };
     LLVMValueRef operand = LLVMGetOperand(atomic, 1);
-    if (ir_opcode(atomic) == LLVMAtomicCmpXchg)
-        return LLVMBuildICmp(builder, LLVMIntEQ, operand, old, "");
-    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(atomic);
-    if (operation == LLVMAtomicRMWBinOpAnd || operation == LLVMAtomicRMWBinOpOr)
-        operand = LLVMBuildBinOp(builder, operation == LLVMAtomicRMWBinOpOr ? LLVMOr : LLVMAnd,
-                                 operand, old, "");
-    return LLVMBuildICmp(builder, (LLVMIntPredicate)predicates[operation], operand, old, "");
+    return ir_opcode(atomic) == LLVMAtomicCmpXchg
+               ? LLVMBuildICmp(builder, LLVMIntEQ, operand, old, "")
+               : build_would_change(builder, LLVMGetAtomicRMWBinOp(atomic), operand, old);
 }
 
 static void probe(LLVMValueRef atomic)

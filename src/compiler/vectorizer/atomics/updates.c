@@ -1,5 +1,5 @@
-/* Marks the atomic sums into a buffer that the kernel has no other use for, as those of a histogram
- * are. Nobody can tell when they arrive, so a thread may first collect its own. */
+/* Marks the atomic updates of a buffer that the kernel has no other use for, as those of a
+ * histogram are. Nobody can tell when they arrive, so a thread may first collect its own. */
 #include "compiler/vectorizer/atomics/atomics.h"
 #include "compiler/vectorizer/atomics/relaxed.h"
 #include "compiler/vectorizer/plan/deferred.h"
@@ -60,4 +60,34 @@ bool defer_updates(Planner *planner)
         array_free(&users);
     }
     return changed;
+}
+
+/* One address is at hand in the cache, and its probe is predictable. */
+static bool can_be_queued(LLVMValueRef item, const IrValues *users)
+{
+    FOR_EACH (user, users)
+        if (ir_opcode(*user) != LLVMAtomicRMW || LLVMGetFirstUse(*user) != NULL ||
+            !can_be_probed(LLVMGetAtomicRMWBinOp(*user)) ||
+            LLVMGetAtomicRMWBinOp(*user) != LLVMGetAtomicRMWBinOp(users->items[0]) ||
+            LLVMTypeOf(*user) != LLVMTypeOf(users->items[0]) ||
+            is_same_throughout(item, address_of(*user)))
+            return false;
+    return users->count > 0;
+}
+
+bool queue_or_probe_atomics(Planner *planner)
+{
+    if (!atomics_only_gather_results(planner))
+        return false;
+    Deferral deferral = {DEFER_BOUNDS, 0};
+    for (unsigned index = 0; index < LLVMCountParams(planner->item); index++) {
+        IrValues users = users_of_buffer(planner, LLVMGetParam(planner->item, index));
+        if (deferral.number < MOST_DEFERRALS && can_be_queued(planner->item, &users)) {
+            FOR_EACH (user, &users)
+                mark_deferred(*user, deferral);
+            deferral.number++;
+        }
+        array_free(&users);
+    }
+    return probe_atomics(planner) || deferral.number > 0;
 }

@@ -66,32 +66,47 @@ static LLVMValueRef unclamped(const Shapes *shapes, LLVMValueRef value, int64_t 
     return value;
 }
 
+/* Each guarded load may have a copy of its own of the same arithmetic. */
+static bool are_alike(LLVMValueRef first, LLVMValueRef second, int depth)
+{
+    bool alike = first != second && depth > 0 && LLVMIsAInstruction(first) != NULL &&
+                 ir_opcode(first) == ir_opcode(second) && is_pure(first) &&
+                 operand_count(first) == operand_count(second);
+    for (unsigned index = 0; alike && index < operand_count(first); index++)
+        alike = are_alike(LLVMGetOperand(first, index), LLVMGetOperand(second, index), depth - 1);
+    return alike || first == second;
+}
+
+/* Adds how far the second terms are ahead of the first. False if they are unrelated. */
+static bool add_distance(const Shapes *shapes, const GepTerms *first, const GepTerms *second,
+                         int64_t *distance)
+{
+    unsigned matched = 0;
+    for (unsigned term = 0; term < first->count; term++) {
+        for (unsigned other = 0; other < second->count && matched == term; other++) {
+            int64_t sums[2] = {0};
+            LLVMValueRef left = unclamped(shapes, first->terms[term].index, &sums[0]);
+            LLVMValueRef right = unclamped(shapes, second->terms[other].index, &sums[1]);
+            if (first->terms[term].scale == second->terms[other].scale &&
+                are_alike(left, right, DEEPEST / 2) && llabs(sums[1] - sums[0]) <= 1) {
+                *distance += (sums[1] - sums[0]) * first->terms[term].scale;
+                matched++;
+            }
+        }
+    }
+    *distance += second->constant - first->constant;
+    return matched == first->count && matched == second->count;
+}
+
 /* Only a guess, as each lane is tested. */
 static bool comes_next(const Shapes *shapes, const Gather *first, const Gather *second)
 {
-    const GepTerms *terms[] = {&first->address.apart, &second->address.apart};
-    if (first->address.root != second->address.root || first->bytes != second->bytes ||
-        first->loop != second->loop || terms[0]->count != terms[1]->count ||
-        first->address.shared.count != second->address.shared.count)
-        return false;
-    for (unsigned term = 0; term < first->address.shared.count; term++)
-        if (first->address.shared.terms[term].index != second->address.shared.terms[term].index)
-            return false;
-    int64_t distance = second->address.shared.constant - first->address.shared.constant;
-    for (unsigned term = 0; term < terms[0]->count; term++) {
-        int64_t sums[2] = {0};
-        LLVMValueRef core = unclamped(shapes, terms[0]->terms[term].index, &sums[0]);
-        unsigned other = 0;
-        while (other < terms[1]->count &&
-               (sums[1] = 0, unclamped(shapes, terms[1]->terms[other].index, &sums[1]) != core))
-            other++;
-        if (other == terms[1]->count ||
-            terms[1]->terms[other].scale != terms[0]->terms[term].scale ||
-            llabs(sums[1] - sums[0]) > 1)
-            return false;
-        distance += (sums[1] - sums[0]) * terms[0]->terms[term].scale;
-    }
-    return distance > 0 && distance + second->bytes <= (first->bytes > 2 ? 8 : 4);
+    int64_t distance = 0;
+    return first->address.root == second->address.root && first->bytes == second->bytes &&
+           first->loop == second->loop &&
+           add_distance(shapes, &first->address.apart, &second->address.apart, &distance) &&
+           add_distance(shapes, &first->address.shared, &second->address.shared, &distance) &&
+           distance > 0 && distance + second->bytes <= (first->bytes > 2 ? 8 : 4);
 }
 
 static bool is_only_read(const Planner *planner, LLVMValueRef pointer)
@@ -197,10 +212,11 @@ static void pick_from_word(const Gather *gather, FetchedWord fetched)
     ir_replace(load, value);
 }
 
+/* Without mask registers, the words and their tests cost more than the gather that they save. */
 bool fetch_neighbours(Planner *planner)
 {
     const VectorUnit *unit = planner->request->unit;
-    if (!planner->small_buffers || planner->plan.layout.barriers || !unit->gathers ||
+    if (!planner->small_buffers || planner->plan.layout.barriers || !unit->mask_registers ||
         (planner->request->variant.flags & VARIANT_CHECKED))
         return false;
     Shapes *shapes = analyze_packing(planner, planner->item, 1, PACKETS_ALONG_LANES);

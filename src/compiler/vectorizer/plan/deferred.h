@@ -3,7 +3,7 @@
 #ifndef CLEAT_COMPILER_VECTORIZER_PLAN_DEFERRED_H
 #define CLEAT_COMPILER_VECTORIZER_PLAN_DEFERRED_H
 
-#include "compiler/ir/query.h"
+#include "compiler/ir/build.h"
 
 /* Each kind has this many separate marks. */
 enum { MOST_DEFERRALS = 8 };
@@ -13,6 +13,8 @@ typedef enum DeferralKind {
     DEFER_UPDATES, /* sums whose results are not used; all of one mark have one type */
     DEFER_COUNTER, /* the same, and they have one address */
     DEFER_APPENDS, /* additions of a constant, whose results only index PRIMITIVE_STAGING */
+    DEFER_BOUNDS,  /* one operation that can be probed, on one type, with no result used */
+    DEFERRAL_KINDS,
 } DeferralKind;
 
 typedef struct Deferral {
@@ -25,6 +27,13 @@ void mark_deferred(LLVMValueRef atomic, Deferral deferral);
 
 /* Of any value. */
 Deferral deferral_of(LLVMValueRef value);
+
+/* Minima, maxima, and, or: those whose order does not matter, and that often change nothing. */
+bool can_be_probed(LLVMAtomicRMWBinOp operation);
+
+/* For those, and exchanges. */
+LLVMValueRef build_would_change(LLVMBuilderRef builder, LLVMAtomicRMWBinOp operation,
+                                LLVMValueRef operand, LLVMValueRef old);
 
 /* ptr(the operands below): memory that stands in for an array to which records are appended. All
  * but `array` and `limit` are constants, and those two are the same throughout the launch. */

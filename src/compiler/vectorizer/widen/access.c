@@ -4,6 +4,7 @@
  * Idle lanes' memory is never touched, except in local and private memory, which no other thread
  * uses and whose margins make a whole packet safe to read and write back. */
 #include "abi/launch.h"
+#include "compiler/vectorizer/analysis/walk.h"
 #include "compiler/vectorizer/widen/memory.h"
 
 /* Elements are loaded one by one, since each can then be broadcast straight from memory. */
@@ -227,7 +228,7 @@ static void move_scattered(Widener *widener, const MemoryAccess *access, LLVMVal
     if (table.kind != TABLE_NONE)
         widen_table(widener, access, &table, parts, false);
     else if (!store_appended(widener, access, parts))
-        move_apart(widener, access, parts, false);
+        move_apart(widener, access, parts, is_leftover_step(access->instruction));
 }
 
 static void move_dense_if_possible(Widener *widener, const MemoryAccess *access,

@@ -246,6 +246,18 @@ static void bounds_and_bits_are_the_extremes(void **state)
     assert_memory_equal(first, expected, sizeof first);
 }
 
+static void bounds_with_a_buffer_of_their_own_all_arrive(void **state)
+{
+    (void)state;
+    run("atomic_max(&a[d % n], x); if (d & 1) atomic_or(&b[x % n], 1 << d % 31);", 5000);
+    for (cl_uint id = 0; id < ITEMS; id++) {
+        expected[data[id] % 5000] = id;
+        expected[5000 + id % 5000] |= data[id] & 1 ? 1U << data[id] % 31 : 0;
+    }
+    assert_memory_equal(first, expected, 5000 * sizeof *first);
+    assert_memory_equal(second, &expected[5000], 5000 * sizeof *second);
+}
+
 static void each_place_is_claimed_once(void **state)
 {
     static const char *const claims[] = {
@@ -346,6 +358,7 @@ int main(void)
         cmocka_unit_test_setup(local_loops_count_everything, clear),
         cmocka_unit_test_setup(local_histograms_count_each_byte, clear),
         cmocka_unit_test_setup(bounds_and_bits_are_the_extremes, clear),
+        cmocka_unit_test_setup(bounds_with_a_buffer_of_their_own_all_arrive, clear),
         cmocka_unit_test_setup(each_place_is_claimed_once, clear),
         cmocka_unit_test_setup(appended_records_keep_their_order, clear),
         cmocka_unit_test_setup(appends_leave_other_fields_alone, clear),

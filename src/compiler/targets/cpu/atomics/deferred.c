@@ -6,7 +6,7 @@
 
 static void lower_in(LLVMValueRef function)
 {
-    IrValues marked[DEFER_APPENDS + 1][MOST_DEFERRALS] = {0};
+    IrValues marked[DEFERRAL_KINDS][MOST_DEFERRALS] = {0};
     IrValues returns = {0};
     FOR_BLOCKS (block, function) {
         FOR_INSTRUCTIONS (instruction, block) {
@@ -17,11 +17,13 @@ static void lower_in(LLVMValueRef function)
                 array_push(&returns, instruction);
         }
     }
-    for (unsigned kind = DEFER_UPDATES; kind <= DEFER_APPENDS; kind++) {
+    for (unsigned kind = DEFER_UPDATES; kind < DEFERRAL_KINDS; kind++) {
         for (unsigned number = 0; number < MOST_DEFERRALS; number++) {
             IrValues *atomics = &marked[kind][number];
             if (atomics->count > 0 && kind == DEFER_APPENDS)
                 batch_appends(atomics, number, &returns);
+            else if (atomics->count > 0 && kind == DEFER_BOUNDS)
+                queue_updates(atomics, &returns);
             else if (atomics->count > 0)
                 collect_updates(atomics, kind == DEFER_COUNTER, &returns);
             array_free(atomics);

@@ -7,6 +7,7 @@
 
 /* Each takes all of a function's operations that have one mark, and its returns. */
 void collect_updates(const IrValues *atomics, bool has_one_address, const IrValues *returns);
+void queue_updates(const IrValues *atomics, const IrValues *returns);
 void batch_appends(const IrValues *atomics, unsigned number, const IrValues *returns);
 
 /* ---- pending.c ---- */

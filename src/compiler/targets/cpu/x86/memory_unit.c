@@ -3,7 +3,7 @@
 
 MemoryUnit x86_memory_unit(CpuTarget target)
 {
-    MemoryUnit unit = {.page_bytes = 4096};
+    MemoryUnit unit = {.page_bytes = 4096, .lock_stall = 50};
     if (target.level >= CPU_LEVEL_AVX2) {
         unit.permute_bytes = 32;
         unit.table_bytes = 128;
