@@ -8,6 +8,7 @@
 #include "compiler/vectorizer/atomics/atomics.h"
 #include "compiler/vectorizer/barriers/barriers.h"
 #include "compiler/vectorizer/cost/choices.h"
+#include "compiler/vectorizer/gathers/gathers.h"
 #include "compiler/vectorizer/inner/inner.h"
 #include "compiler/vectorizer/order/order.h"
 #include "compiler/vectorizer/prepare/elements.h"
@@ -48,12 +49,14 @@ const VectorizerPass vectorizer_passes[] = {
     {"transpose-local", transpose_local_arrays, IF_CHOSEN | IF_SPLIT, NULL},
     {"select-elements", select_elements, IF_CHOSEN | IF_SPLIT, IR_TIDY},
     {"place-vector-memory", place_memory, IF_VECTOR, NULL},
+    {"bypass-borders", bypass_borders, IF_CHOSEN | IF_VECTOR, NULL},
     {"choose-axis", choose_axis, IF_CHOSEN | IF_VECTOR, NULL},
     {"move-words", move_words, IF_CHOSEN | IF_WHOLE, NULL},
     {"scalar-cost", estimate_scalar_cost, IF_UNDECIDED, NULL},
     {"narrow-addresses", narrow_addresses, IF_CHOSEN | IF_VECTOR, IR_SWEEP},
     {"join-records", join_records, IF_CHOSEN | IF_VECTOR, IR_SWEEP},
     {"weigh", weigh_vectors, IF_UNDECIDED, NULL},
+    {"fetch-neighbours", fetch_neighbours, IF_CHOSEN | IF_SPLIT, "sroa," IR_SWEEP},
     {"group-walks", group_walks, IF_CHOSEN | IF_VECTOR, IR_SWEEP},
     {"choose-streams", choose_streamed_buffers, IF_CHOSEN | IF_VECTOR, NULL},
     {"bands", run_rows_in_bands, IF_CHOSEN | IF_VECTOR, NULL},
