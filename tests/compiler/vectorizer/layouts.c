@@ -67,6 +67,30 @@ static void packets_lie_along_any_dimension(void **state)
     check_each_item_runs_once(with_barrier, (size_t[]){37, 5, 45}, (size_t[]){16, 2, 20});
 }
 
+/* Such an index leaves out the global offset. */
+static void ids_made_from_groups_fill_long_rows(void **state)
+{
+    (void)state;
+    cl_kernel kernel =
+        build_kernel("kernel void k(global const uint *in, global uint *out) {"
+                     "    int x = get_group_id(0) * get_local_size(0) + get_local_id(0);"
+                     "    size_t y = get_local_id(1) + get_local_size(1) * get_group_id(1);"
+                     "    out[y * 60 + x] += in[y * 60 + x] + get_global_id(0) - x; }",
+                     "");
+    cl_mem in = make_input();
+    cl_mem out = make_buffer(sizeof output, NULL);
+    set_argument(kernel, 0, in);
+    set_argument(kernel, 1, out);
+    for (size_t side = 4; side <= 6; side++)
+        assert_ok(clEnqueueNDRangeKernel(fixture.queue, kernel, 2, (size_t[]){7, 3},
+                                         (size_t[]){60, 120}, (size_t[]){side, side}, 0, NULL,
+                                         NULL));
+    read_buffer(out, sizeof output, output);
+    for (size_t place = 0; place < WORDS; place++)
+        assert_int_equal(output[place], place < (size_t)60 * 120 ? 3 * (input[place] + 7) : 0);
+    release(kernel, in, out);
+}
+
 static void transposed_tiles_cover_the_range(void **state)
 {
     (void)state;
@@ -438,6 +462,7 @@ int main(void)
         cmocka_unit_test(structures_have_opencl_layout),
         cmocka_unit_test(interleaved_work_items_keep_apart),
         cmocka_unit_test(interleaved_work_items_append_whole_vectors),
+        cmocka_unit_test(ids_made_from_groups_fill_long_rows),
         cmocka_unit_test(narrow_records_keep_their_parts_and_gaps),
         cmocka_unit_test(idle_lanes_add_nothing_to_a_histogram),
     };

@@ -96,11 +96,14 @@ Layout choose_layout(LLVMValueRef kernel, const Variant *variant, Cooperation co
         layout.width = width_in_lockstep(variant, cooperation);
         if (size[1] * size[2] != 1 && !(uniform && size[0] % layout.width == 0))
             layout.arrangement = ARRANGE_LINEAR;
-    } else if (!layout.barriers && !cooperation.waits && !shares_local_memory(kernel) &&
-               (!shows_group || (uniform && size[0] < NARROWEST))) {
-        layout.arrangement = ARRANGE_FLAT;
     } else {
-        fit_rows(&layout);
+        bool is_alone = !layout.barriers && !cooperation.waits && !shares_local_memory(kernel);
+        if (is_alone && (!shows_group || (uniform && size[0] < NARROWEST))) {
+            layout.arrangement = ARRANGE_FLAT;
+        } else {
+            layout.may_be_flat = is_alone && uniform && !(variant->flags & VARIANT_CHECKED);
+            fit_rows(&layout);
+        }
     }
     return layout;
 }

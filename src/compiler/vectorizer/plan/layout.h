@@ -27,6 +27,7 @@ typedef struct Layout {
     unsigned axes[3]; /* lanes lie along the first */
     unsigned width;
     bool whole_vectors; /* the kernel's own are not split into their components */
+    bool may_be_flat;   /* only its use of its group's ids stands in the way */
     bool barriers;
     bool in_lockstep; /* its packets are sub-groups or whole groups, and so must be vectors */
     bool asks_if_private;

@@ -9,6 +9,7 @@
 #include "abi/image.h"
 #include "abi/launch.h"
 #include "compiler/bridge/analysis.h"
+#include "compiler/bridge/rewrite.h"
 #include "compiler/ir/build.h"
 #include "compiler/ir/simplify.h"
 #include "compiler/passes/cooperation/waiting.h"
@@ -36,6 +37,7 @@ static const struct {
 
 typedef struct Item {
     const Layout *layout;
+    bool is_trial; /* of a flat layout, with the group's id still a parameter */
     LLVMValueRef function;
     LLVMBuilderRef builder;
     LLVMValueRef answers[ITEM_ARGUMENTS];
@@ -161,8 +163,17 @@ static void derive_ids(Item *item, unsigned axis, LLVMValueRef *linear_rest)
     if (item->layout->arrangement == ARRANGE_FLAT) {
         LLVMValueRef place =
             LLVMBuildNUWSub(builder, answers[ITEM_GLOBAL_ID], answers[ITEM_GLOBAL_OFFSET], "");
-        answers[ITEM_GROUP_ID] = LLVMBuildUDiv(builder, place, size, "");
-        answers[ITEM_LOCAL_ID] = LLVMBuildURem(builder, place, size, "");
+        if (item->is_trial && size != ir_integer(wide, 1)) {
+            LLVMTypeRef whole = ir_size_type(current_module(builder));
+            LLVMValueRef start =
+                LLVMBuildMul(builder, ir_coerce(builder, answers[ITEM_GROUP_ID], whole),
+                             ir_coerce(builder, size, whole), "");
+            answers[ITEM_LOCAL_ID] =
+                LLVMBuildSub(builder, ir_coerce(builder, place, whole), start, "");
+        } else {
+            answers[ITEM_GROUP_ID] = LLVMBuildUDiv(builder, place, size, "");
+            answers[ITEM_LOCAL_ID] = LLVMBuildURem(builder, place, size, "");
+        }
         answers[ITEM_LOCAL_SIZE] = size;
     } else if (item->layout->arrangement == ARRANGE_LINEAR) {
         answers[ITEM_LOCAL_ID] = LLVMBuildURem(builder, *linear_rest, answers[ITEM_LOCAL_SIZE], "");
@@ -288,9 +299,9 @@ static LLVMValueRef replacement(const Item *item, LLVMValueRef call)
     return is_call_to(call, PRIMITIVE_HOST_CALL) ? service(item, call) : NULL;
 }
 
-static LLVMValueRef make_item_function(LLVMValueRef kernel, const Layout *layout)
+static LLVMValueRef make_item_function(LLVMValueRef kernel, const Layout *layout, bool is_trial)
 {
-    Item item = {.layout = layout, .function = declare_item(kernel, layout)};
+    Item item = {.layout = layout, .is_trial = is_trial, .function = declare_item(kernel, layout)};
     item.builder = ir_builder_at_entry(item.function);
     for (unsigned index = 0; index < LLVMCountParams(kernel); index++)
         take_argument(&item, kernel, index);
@@ -313,13 +324,43 @@ static LLVMValueRef make_item_function(LLVMValueRef kernel, const Layout *layout
     return item.function;
 }
 
+/* Kernels from CUDA spell a global id as `group * size + local`. If the group's id cancels out
+ * everywhere, this gives the item function for a flat layout, and otherwise NULL. */
+static LLVMValueRef item_without_groups(const PlanRequest *request, const Layout *flat)
+{
+    LLVMValueRef copy = clone_function(request->kernel);
+    LLVMValueRef item = make_item_function(copy, flat, true);
+    LLVMDeleteFunction(copy);
+    ir_simplify(item, "early-cse,reassociate," IR_COMBINE ",reassociate," IR_TIDY,
+                request->machine);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        if (LLVMGetFirstUse(LLVMGetParam(item, ITEM_GROUP_ID + axis)) != NULL) {
+            LLVMDeleteFunction(item);
+            return NULL;
+        }
+    }
+    LLVMDeleteFunction(make_item_function(request->kernel, flat, false)); /* which empties it */
+    return item;
+}
+
 bool make_item(Planner *planner)
 {
     const PlanRequest *request = planner->request;
     Plan *plan = &planner->plan;
     unsigned width = request->width != 0 ? request->width : request->unit->register_bits / 32;
     plan->layout = choose_layout(request->kernel, &request->variant, planner->cooperation, width);
-    planner->item = make_item_function(request->kernel, &plan->layout);
+    if (plan->layout.may_be_flat && planner->why_scalar == NULL && request->optimize && width > 1) {
+        Layout flat = plan->layout;
+        flat.arrangement = ARRANGE_FLAT;
+        flat.width = width;
+        lay_along(&flat, 0);
+        planner->item = item_without_groups(request, &flat);
+        if (planner->item != NULL) {
+            plan->layout = flat;
+            return true;
+        }
+    }
+    planner->item = make_item_function(request->kernel, &plan->layout, false);
     if (!plan->for_debugging)
         ir_simplify(planner->item, IR_TIDY, request->machine);
     return true;

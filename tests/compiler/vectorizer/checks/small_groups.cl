@@ -1,4 +1,5 @@
 // RUN(FUSED): --emit asm --isa avx512 --local-size 1 --report -o /dev/null --kernel by_group
+// RUN(SPELLED): --emit asm --isa avx512 --local-size 4,4 --report -o /dev/null --kernel spelled
 // RUN(NARROW): --emit asm --isa avx512 --local-size 8,8 --report -o /dev/null --kernel exchange
 // RUN(COLUMN): --emit asm --isa avx512 --local-size 1,64 --report -o /dev/null --kernel exchange
 
@@ -17,4 +18,12 @@ kernel void exchange(global int *out, local int *shared)
     shared[lid] = lid;
     barrier(CLK_LOCAL_MEM_FENCE);
     out[get_group_id(0) * 64 + lid] = shared[63 - lid];
+}
+
+// SPELLED: spelled: width 16, 0 gathers, 0 scatters
+kernel void spelled(global int *out, int pitch)
+{
+    int x = get_group_id(0) * get_local_size(0) + get_local_id(0);
+    size_t y = get_local_id(1) + get_local_size(1) * get_group_id(1);
+    out[y * pitch + x] = x;
 }
