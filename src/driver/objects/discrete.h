@@ -13,12 +13,19 @@ typedef struct DeviceStatus {
 
 static const DeviceStatus DEVICE_FINE = {CL_SUCCESS, NULL};
 
-/* Runs the commands that are issued to it, in order. The back end defines it. */
+/* Runs the commands that are issued to it: in order, but for those that come with Predecessors.
+ * The back end defines it. */
 typedef struct DeviceStream DeviceStream;
 
 /* Marks a command's end in its stream, and perhaps times it. */
 typedef Object Fence;
 typedef enum FenceKind { FENCE_NONE, FENCE_PLAIN, FENCE_TIMED } FenceKind;
+
+/* The only earlier commands of its stream that a command must follow. Its own fence then says
+ * nothing of the others. */
+typedef struct Predecessors {
+    Fence *fences[3]; /* the unused ones are NULL, and come last */
+} Predecessors;
 
 struct DiscreteHooks {
     /* Comes before any other hook, once for each context that has the device. */
@@ -54,19 +61,21 @@ struct DiscreteHooks {
 
     /* One thread at a time, with the command's memory claimed. Gives CL_SUBMITTED, or CL_COMPLETE
      * if all in the stream has ended. The caller releases the fence, which a failure leaves
-     * NULL. */
-    DeviceStatus (*issue)(DeviceStream *stream, const Command *command, FenceKind kind,
-                          Fence **fence);
+     * NULL. `after` is NULL for a command that follows all. Any other has a fence, as have all the
+     * unfinished ones before it. */
+    DeviceStatus (*issue)(DeviceStream *stream, const Command *command, const Predecessors *after,
+                          FenceKind kind, Fence **fence);
 
-    /* Waits for a fence or, given NULL, for what has been issued so far. An eager wait spends some
-     * processor time to end sooner. */
+    /* Waits for a fence or, given NULL, for the commands so far that follow all. An eager wait
+     * spends some processor time to end sooner. */
     DeviceStatus (*wait)(DeviceStream *stream, Fence *fence, bool is_eager);
 
     /* Asks, without waiting. False also for a device that has failed. */
     bool (*has_passed)(DeviceStream *stream, Fence *fence);
 
     /* For timed fences that have ended, in the order of their issue: by clock_now. */
-    void (*read_times)(DeviceStream *stream, Fence *fence, uint64_t *start, uint64_t *end);
+    void (*read_times)(DeviceStream *stream, Fence *fence, const Predecessors *after,
+                       uint64_t *start, uint64_t *end);
 };
 
 #endif

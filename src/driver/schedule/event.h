@@ -73,7 +73,7 @@ typedef struct GraphNode {
  * LOCK_GRAPH. Events are allocated, so these bytes take the type of the one struct that uses them
  * between two clearings. */
 typedef struct DevicePart {
-    _Alignas(uint64_t) unsigned char bytes[sizeof(uint64_t) + 4 * sizeof(void *)];
+    _Alignas(uint64_t) unsigned char bytes[sizeof(uint64_t) + 7 * sizeof(void *)];
 } DevicePart;
 
 #define ASSERT_FITS_DEVICE_PART(Type)                                                              \

@@ -127,8 +127,10 @@ static void follow(Event *event, Event *earlier)
     if (earlier == NULL || event_status(earlier) <= CL_COMPLETE)
         return;
     if (event_is_issued(earlier)) {
-        if (shares_stream(event, earlier))
+        if (shares_stream(event, earlier)) {
+            stream_add_predecessor(event, earlier);
             return;
+        }
         stream_flush(earlier);
     }
     link_edge(earlier, event, &event->node.edges[event->node.blockers]);
@@ -217,6 +219,7 @@ void graph_issue(Event *event)
     Edge **link = &event->node.dependents;
     for (Edge *edge = event->node.dependents; edge != NULL; edge = edge->next) {
         if (shares_stream(edge->dependent, event)) {
+            stream_add_predecessor(edge->dependent, event);
             unblock(edge->dependent);
         } else {
             *link = event->node.last_dependent = edge;

@@ -39,24 +39,36 @@ static bool will_end_batch(const Stream *stream)
     return number % BATCH == 0 && number - stream->retired >= BATCH;
 }
 
+static const Predecessors *predecessors_of(const Event *event)
+{
+    return stream_part(event)->stays_in_order ? NULL : &stream_part(event)->after;
+}
+
 static DeviceStatus hand_over(Stream *stream, Event *event)
 {
     FenceKind kind = event->is_profiled ? FENCE_TIMED : FENCE_PLAIN;
     DeviceStatus status = command_claim_memory(&event->command, event->queue->device);
     if (status.code != CL_SUCCESS)
         return status;
-    if (event->owner == NULL && !will_end_batch(stream))
+    if (event->owner == NULL && !will_end_batch(stream) && stream_part(event)->stays_in_order &&
+        !queue_has(event->queue, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
         kind = FENCE_NONE;
-    return stream->hooks->issue(stream->device_stream, &event->command, kind,
-                                &stream_part(event)->fence);
+    return stream->hooks->issue(stream->device_stream, &event->command, predecessors_of(event),
+                                kind, &stream_part(event)->fence);
 }
 
 void stream_issue(Event *event, bool has_work)
 {
     Stream *stream = event->queue->stream;
     mutex_lock(&stream->issuing);
+    stream_part(event)->stays_in_order |=
+        event->node.follows_all || stream->retired < stream->last_unfenced;
     DeviceStatus status = has_work ? hand_over(stream, event) : (DeviceStatus){CL_SUBMITTED, NULL};
     lock_take(LOCK_GRAPH);
+    if (stream_part(event)->fence == NULL)
+        stream->last_unfenced = stream->issued + 1;
+    else if (!stream_part(event)->stays_in_order)
+        stream->last_overtaking = stream->issued + 1;
     mutex_unlock(&stream->issuing);
     if (status.code < 0)
         fail(event, status);
@@ -83,7 +95,8 @@ void stream_conclude(Event *event)
     Stream *stream = event->queue->stream;
     if (event->is_profiled && event->node.final_status == CL_COMPLETE)
         stream->hooks->read_times(stream->device_stream, stream_part(event)->fence,
-                                  &event->times[MOMENT_START], &event->times[MOMENT_END]);
+                                  predecessors_of(event), &event->times[MOMENT_START],
+                                  &event->times[MOMENT_END]);
     object_release(stream_part(event)->fence);
     if (stream_part(event)->cause != NULL)
         report_error(event->context, event->node.final_status, "a command failed on %s: %s",
@@ -104,6 +117,8 @@ Event *stream_goal_for(const Event *event)
 
 void stream_retire(Stream *stream, const Event *goal, bool is_eager)
 {
+    if (stream->retired < stream->last_overtaking)
+        goal = stream->first;
     while (stream_part(goal)->fence == NULL && stream_part(goal)->next_in_flight != NULL)
         goal = stream_part(goal)->next_in_flight;
     uint64_t number = stream_part(goal)->issue_number;
@@ -132,7 +147,7 @@ void stream_retire_earlier_batches(Stream *stream)
          event != NULL && stream_part(event)->issue_number + BATCH <= stream->issued;
          event = stream_part(event)->next_in_flight)
         goal = stream_part(event)->fence != NULL ? event : goal;
-    if (goal == NULL)
+    if (goal == NULL || stream->retired < stream->last_overtaking)
         return;
     uint64_t number = stream_part(goal)->issue_number;
     Fence *fence = object_retain(stream_part(goal)->fence);

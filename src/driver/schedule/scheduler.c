@@ -128,6 +128,8 @@ static cl_int do_work(Task task)
     } else if (event_is_issued(event)) {
         stream_conclude(event);
     }
+    if (event->queue->stream != NULL)
+        stream_drop_predecessors(event);
     /* Children use what their parent holds. */
     if (event->node.children == NULL) {
         event_stamp(event, MOMENT_COMPLETE);

@@ -37,6 +37,29 @@ void stream_list(Stream *stream)
     lock_drop(LOCK_GRAPH);
 }
 
+void stream_add_predecessor(Event *event, const Event *issued)
+{
+    StreamPart *part = stream_part(event);
+    if (event->node.follows_all ||
+        stream_part(issued)->issue_number <= event->queue->stream->retired)
+        return;
+    size_t place = 0;
+    while (place < COUNT_OF(part->after.fences) && part->after.fences[place] != NULL)
+        place++;
+    if (place == COUNT_OF(part->after.fences) || stream_part(issued)->fence == NULL)
+        part->stays_in_order = true;
+    else
+        part->after.fences[place] = object_retain(stream_part(issued)->fence);
+}
+
+void stream_drop_predecessors(Event *event)
+{
+    Predecessors *after = &stream_part(event)->after;
+    for (size_t place = 0; place < COUNT_OF(after->fences) && after->fences[place] != NULL; place++)
+        object_release(after->fences[place]);
+    *after = (Predecessors){0};
+}
+
 void stream_flush(Event *event)
 {
     if (!event->is_streamed)

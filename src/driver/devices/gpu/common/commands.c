@@ -2,6 +2,7 @@
 #include "driver/devices/gpu/common/commands.h"
 
 #include "driver/devices/gpu/common/launch.h"
+#include "driver/devices/gpu/common/side_streams.h"
 #include "driver/devices/gpu/common/transfer.h"
 #include "os/clock.h"
 
@@ -29,9 +30,9 @@ static GpuResult issue_work(DeviceStream *stream, const Command *command, bool *
     return command->kind == COMMAND_FILL ? issue_fill(stream, &command->fill) : GPU_OK;
 }
 
-/* A command that is over needs a fence only for its times. */
+/* If all has ended, a command needs a fence only for its times. */
 static GpuResult issue_with_fence(DeviceStream *stream, const Command *command, GpuFence *fence,
-                                  bool *has_drained)
+                                  bool follows_all, bool *has_drained)
 {
     GpuResult result = GPU_OK;
     if (fence->start != NULL) {
@@ -40,24 +41,28 @@ static GpuResult issue_with_fence(DeviceStream *stream, const Command *command, 
     }
     if (result == GPU_OK)
         result = issue_work(stream, command, has_drained);
-    *has_drained &= fence->start == NULL;
+    *has_drained &= fence->start == NULL && follows_all;
     return result == GPU_OK && !*has_drained
                ? stream->gpu->driver->record_event(fence->end, stream->handle)
                : result;
 }
 
-DeviceStatus gpu_issue(DeviceStream *stream, const Command *command, FenceKind kind, Fence **issued)
+DeviceStatus gpu_issue(DeviceStream *own, const Command *command, const Predecessors *after,
+                       FenceKind kind, Fence **issued)
 {
-    Gpu *gpu = stream->gpu;
+    Gpu *gpu = own->gpu;
     GpuResult result = gpu_enter(gpu);
     if (result != GPU_OK)
         return gpu_status(gpu, result);
+    DeviceStream *stream = NULL;
     GpuFence *fence = NULL;
     bool has_drained = false;
-    if (kind == FENCE_NONE)
+    result = choose_stream(own, after, &stream);
+    if (result == GPU_OK && kind == FENCE_NONE)
         result = issue_work(stream, command, &has_drained);
-    else if ((result = fence_create(gpu, kind == FENCE_TIMED, &fence)) == GPU_OK)
-        result = issue_with_fence(stream, command, fence, &has_drained);
+    else if (result == GPU_OK &&
+             (result = fence_create(gpu, kind == FENCE_TIMED, &fence)) == GPU_OK)
+        result = issue_with_fence(stream, command, fence, after == NULL, &has_drained);
 
     /* A part of a failed command may be in the stream, and its memory is about to be released. */
     if (result != GPU_OK)
@@ -67,6 +72,8 @@ DeviceStatus gpu_issue(DeviceStream *stream, const Command *command, FenceKind k
         object_release(fence);
         return gpu_status(gpu, result);
     }
+    object_release(stream->tail);
+    stream->tail = has_drained ? NULL : object_retain(fence);
     *issued = (Fence *)fence;
     return (DeviceStatus){has_drained ? CL_COMPLETE : CL_SUBMITTED, NULL};
 }
@@ -92,15 +99,28 @@ bool gpu_has_passed(DeviceStream *stream, Fence *fence)
     return has_passed;
 }
 
-void gpu_read_times(DeviceStream *stream, Fence *fence, uint64_t *start, uint64_t *end)
+static uint64_t end_of_predecessors(const DeviceStream *stream, const Predecessors *after)
+{
+    uint64_t end = after == NULL ? stream->timed->end_time : 0;
+    for (size_t place = 0; after != NULL && place < COUNT_OF(after->fences); place++) {
+        const GpuFence *fence = (const GpuFence *)after->fences[place];
+        end = fence != NULL && fence->end_time > end ? fence->end_time : end;
+    }
+    return end;
+}
+
+void gpu_read_times(DeviceStream *stream, Fence *fence, const Predecessors *after, uint64_t *start,
+                    uint64_t *end)
 {
     if (gpu_enter(stream->gpu) != GPU_OK) {
         *start = *end = clock_now();
         return;
     }
-    *start = fence_read_times((GpuFence *)fence, stream->timed);
+    *start = fence_read_times((GpuFence *)fence, stream->timed, end_of_predecessors(stream, after));
     *end = ((GpuFence *)fence)->end_time;
     gpu_leave(stream->gpu);
+    if (*end < stream->timed->end_time)
+        return;
     object_release(stream->timed);
     stream->timed = object_retain(fence);
 }

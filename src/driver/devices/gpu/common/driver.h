@@ -104,6 +104,7 @@ typedef struct GpuDriver {
     GpuResult (*create_event)(DriverEvent *event, bool is_timed, bool is_awaited);
     void (*destroy_event)(DriverEvent event);
     GpuResult (*record_event)(DriverEvent event, DriverStream stream);
+    GpuResult (*follow_event)(DriverEvent event, DriverStream stream); /* its latest record */
     GpuResult (*query_event)(DriverEvent event);
     GpuResult (*await_event)(DriverEvent event);
     GpuResult (*time_between)(float *milliseconds, DriverEvent start, DriverEvent end);

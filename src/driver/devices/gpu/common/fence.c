@@ -50,25 +50,25 @@ GpuResult fence_create(Gpu *gpu, bool is_timed, GpuFence **created)
     return GPU_OK;
 }
 
-static uint64_t nanoseconds_between(const Gpu *gpu, DriverEvent start, DriverEvent end)
+static int64_t nanoseconds_between(const Gpu *gpu, DriverEvent start, DriverEvent end)
 {
     float milliseconds = 0;
-    bool is_known =
-        gpu->driver->time_between(&milliseconds, start, end) == GPU_OK && milliseconds > 0;
-    return is_known ? (uint64_t)((double)milliseconds * MILLISECOND) : 0;
+    bool is_known = gpu->driver->time_between(&milliseconds, start, end) == GPU_OK;
+    return is_known ? (int64_t)((double)milliseconds * MILLISECOND) : 0;
 }
 
-/* The driver gives only distances, as floats. So each command is placed after the one before, and
+/* The driver gives only distances, as floats. So each command is placed by one shortly before, and
  * what the host saw corrects the drift: it started after its issue, and has ended by now. */
-uint64_t fence_read_times(GpuFence *fence, const GpuFence *earlier)
+uint64_t fence_read_times(GpuFence *fence, const GpuFence *known, uint64_t earliest)
 {
-    uint64_t duration = nanoseconds_between(fence->gpu, fence->start, fence->end);
+    int64_t measured = nanoseconds_between(fence->gpu, fence->start, fence->end);
+    uint64_t duration = measured > 0 ? (uint64_t)measured : 0;
     uint64_t start =
-        earlier->end_time + nanoseconds_between(fence->gpu, earlier->end, fence->start);
+        known->end_time + (uint64_t)nanoseconds_between(fence->gpu, known->end, fence->start);
     uint64_t latest = clock_now() - duration;
     start = start < latest ? start : latest;
     start = start > fence->issue_time ? start : fence->issue_time;
-    start = start > earlier->end_time ? start : earlier->end_time;
+    start = start > earliest ? start : earliest;
     fence->end_time = start + duration;
     return start;
 }

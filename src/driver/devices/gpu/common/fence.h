@@ -17,8 +17,8 @@ struct GpuFence {
 /* The caller records its events, and releases it. */
 GpuResult fence_create(Gpu *gpu, bool is_timed, GpuFence **fence);
 
-/* Sets the `end_time` of a timed fence that has ended, and gives the time of its start. `earlier`
- * is the last one of its stream whose `end_time` is known. */
-uint64_t fence_read_times(GpuFence *fence, const GpuFence *earlier);
+/* Sets the `end_time` of a timed fence that has ended, and gives the time of its start, which is
+ * not before `earliest`. `known` is a recent one whose `end_time` is set. */
+uint64_t fence_read_times(GpuFence *fence, const GpuFence *known, uint64_t earliest);
 
 #endif

@@ -35,6 +35,9 @@ static void free_stream(DeviceStream *stream)
         object_release(stagings[index]->uses[0]);
         object_release(stagings[index]->uses[1]);
     }
+    for (size_t index = 0; index < SIDE_STREAMS && stream->sides[index] != NULL; index++)
+        free_stream(stream->sides[index]);
+    object_release(stream->tail);
     object_release(stream->timed);
     free(stream);
 }
@@ -42,8 +45,13 @@ static void free_stream(DeviceStream *stream)
 void device_stream_return(DeviceStream *stream)
 {
     Gpu *gpu = stream->gpu;
+    for (size_t index = 0; index < SIDE_STREAMS && stream->sides[index] != NULL; index++) {
+        device_stream_return(stream->sides[index]);
+        stream->sides[index] = NULL;
+    }
+    object_release(stream->tail);
     object_release(stream->timed);
-    stream->timed = NULL;
+    stream->tail = stream->timed = NULL;
     mutex_lock(&gpu->mutex);
     bool is_kept = gpu->spare_stream_count < MAX_SPARE_STREAMS;
     if (is_kept) {

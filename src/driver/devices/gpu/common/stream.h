@@ -11,6 +11,8 @@ typedef struct Staging {
     unsigned current_half;
 } Staging;
 
+enum { SIDE_STREAMS = 7 }; /* with the main one, as many as CUDA runs at once by default */
+
 struct DeviceStream {
     Gpu *gpu;
     DeviceStream *next;
@@ -20,6 +22,12 @@ struct DeviceStream {
     uint64_t prints;                /* a PrintBuffer, or 0 until it is needed */
     GpuFence *timed;                /* the latest whose end is known on the host's clock */
     _Atomic uint64_t expected_wait; /* in nanoseconds */
+
+    /* For commands that overtake others. See side_streams.h. */
+    DeviceStream *sides[SIDE_STREAMS]; /* each NULL until it is needed */
+    unsigned turn;
+    GpuFence
+        *tail; /* of its last command, if that has one; a side stream's only until it is joined */
 };
 
 /* Idle streams are kept, as pinning memory is slow. */

@@ -177,6 +177,11 @@ static GpuResult record_event(DriverEvent event, DriverStream stream)
     return cuda.record_event(event, stream);
 }
 
+static GpuResult follow_event(DriverEvent event, DriverStream stream)
+{
+    return cuda.follow_event(stream, event, 0);
+}
+
 static GpuResult query_event(DriverEvent event)
 {
     return cuda.query_event(event);
@@ -222,6 +227,7 @@ const GpuDriver cuda_driver = {
     .create_event = create_event,
     .destroy_event = destroy_event,
     .record_event = record_event,
+    .follow_event = follow_event,
     .query_event = query_event,
     .await_event = await_event,
     .time_between = time_between,

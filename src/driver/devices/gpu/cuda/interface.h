@@ -167,6 +167,7 @@ typedef CudaResult CudaLauncher(const CudaLaunch *launch, CudaFunction function,
     X(create_stream, cuStreamCreate, CudaStream *stream, unsigned flags)                           \
     X(destroy_stream, cuStreamDestroy_v2, CudaStream stream)                                       \
     X(query_stream, cuStreamQuery, CudaStream stream)                                              \
+    X(follow_event, cuStreamWaitEvent, CudaStream stream, CudaEvent event, unsigned flags)         \
     X(create_event, cuEventCreate, CudaEvent *event, unsigned flags)                               \
     X(destroy_event, cuEventDestroy_v2, CudaEvent event)                                           \
     X(record_event, cuEventRecord, CudaEvent event, CudaStream stream)                             \

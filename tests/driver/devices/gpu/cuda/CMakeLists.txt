@@ -1,4 +1,4 @@
-set(any_device "transfers|streams|valid_ranges|faults")
+set(any_device "transfers|streams|out_of_order|valid_ranges|faults")
 
 add_library(cuda_stand_in SHARED stand_in.c stand_in_streams.c)
 set_target_properties(cuda_stand_in PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1
@@ -9,7 +9,7 @@ add_library(cuda_rig STATIC rig.c)
 target_link_libraries(cuda_rig PUBLIC test_support)
 add_dependencies(cuda_rig cuda_stand_in)
 
-foreach(name streams valid_ranges)
+foreach(name streams out_of_order valid_ranges)
     cleat_test_program(${name} LIBRARIES cuda_rig ENVIRONMENT ${stand_in} LABELS threads)
 endforeach()
 cleat_test_program(transfers LIBRARIES cuda_rig ENVIRONMENT ${stand_in})

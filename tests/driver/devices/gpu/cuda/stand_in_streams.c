@@ -14,6 +14,7 @@ struct Work {
     void *taken_along; /* bytes from pageable memory, which may change once the call returns */
     uint32_t value;
     CudaEvent event;
+    CudaStream other; /* that is to pass the event */
     uint64_t sides[3];
     GpuLaunch launch;
 };
@@ -28,6 +29,7 @@ struct CudaStreamData {
 struct CudaEventData {
     CudaStream stream;
     unsigned records; /* that have not happened yet */
+    unsigned passed;  /* and those that have */
     double milliseconds;
 };
 
@@ -42,17 +44,22 @@ static CudaResult put_off(CudaStream stream, Work work)
     return CUDA_OK;
 }
 
+static void run_next(CudaStream stream)
+{
+    Work *work = stream->first;
+    stream->first = work->next;
+    work->run(work);
+    free(work->taken_along);
+    free(work);
+}
+
 static CudaResult catch_up(CudaStream stream, const struct CudaEventData *goal, bool waits)
 {
     bool is_done = goal != NULL ? goal->records == 0 : stream->first == NULL;
     if (!is_done && !waits && (stream->was_asked ^= true))
         return CUDA_NOT_READY;
     while (!is_done && current->fault == CUDA_OK) {
-        Work *work = stream->first;
-        stream->first = work->next;
-        work->run(work);
-        free(work->taken_along);
-        free(work);
+        run_next(stream);
         is_done = goal != NULL ? goal->records == 0 : stream->first == NULL;
     }
     return current->fault;
@@ -223,6 +230,7 @@ static void run_record(Work *work)
     clock_gettime(CLOCK_MONOTONIC, &now);
     work->event->milliseconds = (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
     work->event->records--;
+    work->event->passed++;
 }
 
 /* As on a GPU, an idle stream passes an event at once. */
@@ -236,6 +244,22 @@ CudaResult cuEventRecord(CudaEvent event, CudaStream stream)
     event->records++;
     put_off(stream, (Work){.run = run_record, .event = event});
     return is_idle ? catch_up(stream, NULL, true) : CUDA_OK;
+}
+
+static void run_other_stream(Work *work)
+{
+    while (work->event->passed < work->value && current->fault == CUDA_OK)
+        run_next(work->other);
+}
+
+CudaResult cuStreamWaitEvent(CudaStream stream, CudaEvent event, unsigned flags)
+{
+    NEED_CONTEXT();
+    Work work = {.run = run_other_stream,
+                 .value = event->passed + event->records,
+                 .event = event,
+                 .other = event->stream};
+    return flags == 0 ? put_off(stream, work) : CUDA_INVALID_VALUE;
 }
 
 CudaResult cuEventQuery(CudaEvent event)
