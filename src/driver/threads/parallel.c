@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "driver/threads/lock.h"
+#include "driver/threads/placement.h"
 #include "driver/threads/waiting.h"
 #include "driver/threads/workers.h"
 
@@ -25,6 +26,7 @@ typedef struct ParallelLoop {
     LoopPart *parts;
     unsigned free_parts; /* under LOCK_LOOPS; the loop is listed while this is not 0 */
     Latch helpers;
+    CoreSet *cores; /* under LOCK_LOOPS: those of its threads */
 } ParallelLoop;
 
 struct LoopShare {
@@ -118,6 +120,12 @@ void parallel_help(void)
         lock_drop(LOCK_LOOPS);
         return;
     }
+    unsigned core = core_current();
+    bool is_crowded = core_set_has(loop->cores, core);
+    CoreSet taken;
+    if (is_crowded)
+        taken = *loop->cores;
+    core_set_add(loop->cores, core);
     LoopShare share = take_part(loop);
     latch_add(&loop->helpers);
     if (loop->free_parts == 0)
@@ -126,6 +134,8 @@ void parallel_help(void)
     lock_drop(LOCK_LOOPS);
 
     workers_wake(wanted);
+    if (is_crowded)
+        placement_leave(&taken);
     run_share(share);
     latch_count_down(&loop->helpers);
 }
@@ -149,7 +159,9 @@ static void run_together(LoopPlan plan, LoopBody *body, void *context)
         parts[index].end = next;
         parts[index].has_thread = false;
     }
-    ParallelLoop loop = {NULL, plan, body, context, parts, .free_parts = plan.threads};
+    CoreSet cores = {0};
+    core_set_add(&cores, placement_note_owner());
+    ParallelLoop loop = {NULL, plan, body, context, parts, plan.threads, .cores = &cores};
     LoopShare share = take_part(&loop);
 
     lock_take(LOCK_LOOPS);

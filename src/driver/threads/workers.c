@@ -5,6 +5,7 @@
 #include "driver/threads/workers.h"
 
 #include "driver/threads/lock.h"
+#include "driver/threads/placement.h"
 #include "driver/threads/waiting.h"
 #include "os/clock.h"
 #include "os/thread.h"
@@ -72,6 +73,7 @@ static WorkSource search(void)
         if (spin.now - looked < OFFER_DELAY)
             continue;
         looked = spin.now;
+        placement_avoid_owner();
         for (WorkSource source = 0; source < SOURCE_COUNT; source++) {
             unsigned word = atomic_load(&offers[source].word);
             if (word != seen[source])

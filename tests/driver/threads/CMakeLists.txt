@@ -1,1 +1,2 @@
 cleat_test_program(sharing LIBRARIES cleat_runtime test_support)
+cleat_test_program(placement LIBRARIES cleat_runtime)
