@@ -11,7 +11,7 @@ typedef struct Staging {
     unsigned current_half;
 } Staging;
 
-enum { SIDE_STREAMS = 7 }; /* with the main one, as many as CUDA runs at once by default */
+enum { SIDE_STREAMS = 7 }; /* with the main one, as many as a GPU runs at once by default */
 
 struct DeviceStream {
     Gpu *gpu;
