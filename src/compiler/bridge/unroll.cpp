@@ -16,6 +16,7 @@ namespace
 {
 constexpr uint64_t LARGEST_GROWTH = 32768; /* of the function, to bound the time that it takes */
 constexpr uint64_t SHORT_LOOP = 48;
+constexpr uint64_t COUNTED_LOOP = 128; /* one of known length needs no loop for the remainder */
 constexpr uint64_t COSTLY_CALL = 64;
 constexpr size_t LONGEST_INDEX = 64; /* in instructions */
 
@@ -75,7 +76,8 @@ class Marker
         unsigned trips = evolution.getSmallConstantTripCount(&loop);
         uint64_t whole = size * trips;
         auto walks = [&](Instruction &access) { return walks_array(loop, access); };
-        bool is_few = trips <= limits.few_trips && whole <= limits.loop_size / 2;
+        bool is_few = (trips <= limits.few_trips && whole <= limits.loop_size / 2) ||
+                      (limits.short_copies != 0 && whole <= limits.loop_size / 8);
         if (whole != 0 && whole <= limits.loop_size && growth + whole <= LARGEST_GROWTH &&
             (is_few || any_instruction(loop, walks))) {
             growth += whole;
@@ -83,8 +85,13 @@ class Marker
             addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", trips);
             return whole;
         }
-        if (limits.short_copies != 0 && trips == 0 && size <= SHORT_LOOP && is_plain(loop))
+        if (limits.short_copies == 0)
+            return size;
+        if (trips == 0 ? size <= SHORT_LOOP && is_plain(loop)
+                       : size <= COUNTED_LOOP && only_reads(loop))
             unroll_in_part(loop);
+        else if (trips == 0 && shares_counter(loop))
+            addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", 1);
         return size;
     }
 
@@ -127,11 +134,27 @@ class Marker
         addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", limits.short_copies);
     }
 
+    static bool only_reads(Loop &loop)
+    {
+        auto reads = [](Instruction &instruction) { return isa<LoadInst>(instruction); };
+        auto writes = [](Instruction &instruction) { return instruction.mayWriteToMemory(); };
+        return any_instruction(loop, reads) && !any_instruction(loop, writes);
+    }
+
     bool is_plain(Loop &loop)
     {
         auto writes = [](Instruction &instruction) { return instruction.mayWriteToMemory(); };
         return loop.getNumBlocks() == 1 && evolution.hasLoopInvariantBackedgeTakenCount(&loop) &&
                !any_instruction(loop, writes);
+    }
+
+    /* Lanes that update one address together make one atomic, and copies would part them. */
+    static bool shares_counter(Loop &loop)
+    {
+        return any_instruction(loop, [&](Instruction &instruction) {
+            auto *update = dyn_cast<AtomicRMWInst>(&instruction);
+            return update != nullptr && loop.isLoopInvariant(update->getPointerOperand());
+        });
     }
 
     /* Whether its place in a small private array depends on the loop, and on no data. */
