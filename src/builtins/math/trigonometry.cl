@@ -99,9 +99,10 @@ HELPER T sine(Angle angle)
     return flip_sign((angle.quadrant & 1) != 0 ? odd : even, angle.quadrant << (BITS - 2));
 }
 
+/* In the order of `sine`, so that the two arms of a branch may start alike. */
 HELPER T cosine(Angle angle)
 {
-    T even = small_cosine(angle.rest), odd = small_sine(angle.rest);
+    T odd = small_sine(angle.rest), even = small_cosine(angle.rest);
     return flip_sign((angle.quadrant & 1) != 0 ? odd : even,
                      (angle.quadrant << (BITS - 2)) + SIGN_BIT / 2);
 }
