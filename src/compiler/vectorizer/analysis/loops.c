@@ -55,6 +55,44 @@ bool counter_step(const Graph *graph, int header, LLVMValueRef value, int32_t *s
     return differ_by_constant(&now, &next);
 }
 
+LLVMValueRef counter_ahead_of(const Graph *graph, int header, LLVMValueRef value, int32_t *step)
+{
+    if (ir_opcode(value) != LLVMPHI || node_of_instruction(graph, value) != header ||
+        !is_integer(LLVMTypeOf(value)))
+        return NULL;
+    LLVMValueRef counter = input_of(graph, header, value, true);
+    if (counter == value || !counter_step(graph, header, counter, step))
+        return NULL;
+    LLVMValueRef behind[] = {input_of(graph, header, value, false), counter};
+    LLVMValueRef ahead[] = {input_of(graph, header, counter, false),
+                            input_of(graph, header, counter, true)};
+    for (size_t index = 0; index < COUNT_OF(ahead); index++) {
+        int64_t sides[2];
+        bool is_sum = ir_opcode(ahead[index]) == LLVMAdd &&
+                      LLVMGetOperand(ahead[index], 0) == behind[index] &&
+                      constant_integer(LLVMGetOperand(ahead[index], 1), sides) && sides[0] == *step;
+        if (!is_sum && !(constant_integer(behind[index], &sides[0]) &&
+                         constant_integer(ahead[index], &sides[1]) &&
+                         (uint64_t)sides[1] - (uint64_t)sides[0] == (uint64_t)(int64_t)*step))
+            return NULL;
+    }
+    return counter;
+}
+
+void catch_up_with_counters(const Graph *graph, int header, Polynomial *address)
+{
+    Polynomial old = *address;
+    for (unsigned place = 0; place < old.count; place++) {
+        const Monomial *term = &old.terms[place];
+        int32_t step;
+        LLVMValueRef counter = counter_ahead_of(graph, header, term->factors[0], &step);
+        if (counter != NULL && term->degree == 1 &&
+            substitute_factor(address, term->factors[0], counter))
+            address->constant = (int32_t)((uint32_t)address->constant -
+                                          (uint32_t)step * (uint32_t)term->coefficient);
+    }
+}
+
 bool address_step(const Graph *graph, int header, const Polynomial *address, int32_t *step)
 {
     *step = 0;

@@ -14,6 +14,13 @@ bool is_simple_loop(const Graph *graph, int header);
 /* True if `value` is a phi of the header, to which each iteration adds a constant. */
 bool counter_step(const Graph *graph, int header, LLVMValueRef value, int32_t *step);
 
+/* LLVM keeps `i - 1` as a phi of its own, that takes the counter's last value. If `value` is such a
+ * phi, this gives the counter and its step. Else NULL. */
+LLVMValueRef counter_ahead_of(const Graph *graph, int header, LLVMValueRef value, int32_t *step);
+
+/* Writes such phis in terms of their counters. */
+void catch_up_with_counters(const Graph *graph, int header, Polynomial *address);
+
 /* True if each iteration adds a constant to the address. */
 bool address_step(const Graph *graph, int header, const Polynomial *address, int32_t *step);
 

@@ -147,6 +147,20 @@ Polynomial polynomial_of(LLVMValueRef value)
     return address;
 }
 
+bool substitute_factor(Polynomial *polynomial, LLVMValueRef factor, LLVMValueRef replacement)
+{
+    unsigned place = find_like(polynomial, &(Monomial){1, 1, {factor}});
+    if (place == polynomial->count)
+        return false;
+    Polynomial sum = *polynomial;
+    Polynomial other = polynomial_of(replacement);
+    sum.terms[place] = sum.terms[--sum.count];
+    if (!add_scaled(&sum, &other, polynomial->terms[place].coefficient))
+        return false;
+    *polynomial = sum;
+    return true;
+}
+
 bool differ_by_constant(const Polynomial *first, const Polynomial *second)
 {
     if (first->root != second->root || first->count != second->count)

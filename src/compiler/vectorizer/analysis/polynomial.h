@@ -29,6 +29,9 @@ typedef struct Polynomial {
  * of an integer is NULL. */
 Polynomial polynomial_of(LLVMValueRef value);
 
+/* Puts an integer in the place of a factor that stands alone. False if that cannot be done. */
+bool substitute_factor(Polynomial *polynomial, LLVMValueRef factor, LLVMValueRef replacement);
+
 /* True if the two have the same root and terms. */
 bool differ_by_constant(const Polynomial *first, const Polynomial *second);
 

@@ -5,12 +5,14 @@
 
 #include "compiler/ir/build.h"
 #include "compiler/vectorizer/analysis/access.h"
+#include "compiler/vectorizer/analysis/interior.h"
 #include "compiler/vectorizer/analysis/objects.h"
 
 enum {
     CACHE_LINE = 64,
     CLASHING_STRIDE = 1024,
     FEWEST_STEPS = 4,
+    MOST_WALKS = 32,
     LONGEST_COPIES = 1024, /* of a loop's body, in instructions */
 };
 
@@ -33,19 +35,22 @@ static bool joins(Walk *walk, LLVMValueRef access, const Polynomial *address)
     return true;
 }
 
-static void add_access(const Shapes *shapes, int header, LLVMValueRef access, Walks *walks)
+static void add_access(const Shapes *shapes, int header, const Interior *interior,
+                       LLVMValueRef access, Walks *walks)
 {
     LLVMValueRef pointer = address_of(access);
     if (!points_into_small_object(shapes, pointer) || space_of(pointer) == SPACE_LANES ||
         access_kind(shapes, access) != ACCESS_SCATTERED)
         return;
-    Walk walk = {.address = polynomial_of(pointer),
+    Walk walk = {.address = address_in_interior(interior, pointer),
                  .element = ir_scalar_type(accessed_type(access))};
+    catch_up_with_counters(&shapes->graph, header, &walk.address);
     FOR_EACH (other, walks)
         if (joins(other, access, &walk.address))
             return;
     walk.element_bytes = (unsigned)size_in_memory(shapes->module, walk.element);
-    if (!address_step(&shapes->graph, header, &walk.address, &walk.step) || walk.step == 0 ||
+    if (walks->count == MOST_WALKS ||
+        !address_step(&shapes->graph, header, &walk.address, &walk.step) || walk.step == 0 ||
         llabs(walk.step) > CACHE_LINE || walk.step % (int32_t)walk.element_bytes != 0)
         return;
     walk.step /= (int32_t)walk.element_bytes;
@@ -65,7 +70,8 @@ static bool disturbs(LLVMValueRef other, const Walk *walk)
 {
     LLVMOpcode opcode = ir_opcode(other);
     if (opcode != LLVMLoad && opcode != LLVMStore)
-        return has_side_effects(other) || (opcode == LLVMCall && !is_pure(other));
+        return !is_call_to(other, PRIMITIVE_ALL) &&
+               (has_side_effects(other) || (opcode == LLVMCall && !is_pure(other)));
     if (is_volatile_or_atomic(other))
         return true;
     if (has_access(walk, other))
@@ -77,13 +83,32 @@ static bool disturbs(LLVMValueRef other, const Walk *walk)
     return false;
 }
 
-static bool is_undisturbed(const Graph *graph, int header, const Walk *walk)
+static void note_disturbance(const Walks *walks, Walk *walk, LLVMValueRef instruction)
 {
-    for (int node = header; node < graph->nodes[header].end; node++)
-        FOR_INSTRUCTIONS (other, graph->nodes[node].block)
-            if (disturbs(other, walk))
-                return false;
-    return true;
+    FOR_EACH (rival, walks) {
+        if (has_access(rival, instruction) && rival->step * (int32_t)rival->element_bytes ==
+                                                  walk->step * (int32_t)walk->element_bytes) {
+            walk->rivals |= UINT32_C(1) << (rival - walks->items);
+            return;
+        }
+    }
+    walk->is_disturbed = true;
+}
+
+static Walks walks_within(const Shapes *shapes, int header, const Interior *interior)
+{
+    const Node *nodes = shapes->graph.nodes;
+    Walks walks = {0};
+    FOR_EACH (node, &interior->path)
+        FOR_INSTRUCTIONS (access, nodes[*node].block)
+            if (is_plain_access(shapes, access))
+                add_access(shapes, header, interior, access, &walks);
+    FOR_EACH (walk, &walks)
+        FOR_EACH (node, &interior->reached)
+            FOR_INSTRUCTIONS (other, nodes[*node].block)
+                if (!walk->is_disturbed && disturbs(other, walk))
+                    note_disturbance(&walks, walk, other);
+    return walks;
 }
 
 /* Of a simple loop, and at most `limit` + 1. */
@@ -100,24 +125,45 @@ static unsigned length_of(const Graph *graph, int header, unsigned limit)
 Walks find_walks(const Shapes *shapes, int node)
 {
     const Graph *graph = &shapes->graph;
-    Walks walks = {0};
     if (!is_simple_loop(graph, node) || shapes->schedule.nodes[node].divergent_loop ||
         length_of(graph, node, 2 * LONGEST_COPIES) > 2 * LONGEST_COPIES)
-        return walks;
+        return (Walks){0};
+    Interior whole = {0};
     int latch = graph_latch_of(graph, node);
-    for (int inner = node; inner <= latch; inner++)
+    for (int inner = node; inner <= latch; inner++) {
+        array_push(&whole.reached, inner);
         if (graph_dominates(graph, inner, latch))
-            FOR_INSTRUCTIONS (access, graph->nodes[inner].block)
-                if (is_plain_access(shapes, access))
-                    add_access(shapes, node, access, &walks);
-    size_t kept = 0;
-    FOR_EACH (walk, &walks) {
-        if (is_undisturbed(graph, node, walk))
-            walks.items[kept++] = *walk;
-        else
-            array_free(&walk->accesses);
+            array_push(&whole.path, inner);
     }
-    walks.count = kept;
+    Walks walks = walks_within(shapes, node, &whole);
+    interior_free(&whole);
+    return walks;
+}
+
+static bool comes_from_data(const Shapes *shapes, LLVMValueRef value)
+{
+    Polynomial polynomial = polynomial_of(value);
+    bool varies = shape_has_vector(shape_of(shapes, polynomial.root));
+    for (unsigned place = 0; place < polynomial.count; place++)
+        for (unsigned index = 0; index < polynomial.terms[place].degree; index++)
+            varies |= shape_has_vector(shape_of(shapes, polynomial.terms[place].factors[index]));
+    return varies;
+}
+
+/* Where data gives each lane its length, as in a sparse matrix, they seldom go far together. */
+static Walks find_interior_walks(const Shapes *shapes, int header)
+{
+    const Graph *graph = &shapes->graph;
+    Interior interior = find_interior(graph, header);
+    bool goes_far = interior.tests.count > 0;
+    if (goes_far && shapes->schedule.nodes[header].divergent_loop) {
+        const InteriorTest *end = &interior.tests.items[0];
+        LLVMBasicBlockRef preheader = graph->nodes[graph->nodes[header].dominator].block;
+        goes_far = !comes_from_data(shapes, end->fixed) &&
+                   !comes_from_data(shapes, phi_input(end->counter, preheader));
+    }
+    Walks walks = goes_far ? walks_within(shapes, header, &interior) : (Walks){0};
+    interior_free(&interior);
     return walks;
 }
 
@@ -144,35 +190,58 @@ static unsigned steps_of(const Shapes *shapes, const Walk *walk)
     return __builtin_popcountll(touched) == length && steps > 1 ? steps : 1;
 }
 
-/* With an `instruction`, only its walk counts. */
-static unsigned steps_for(const Shapes *shapes, int header, LLVMValueRef instruction)
+/* Of the accesses that grouping would join, or of one `instruction`. */
+typedef struct GroupingGain {
+    size_t accesses;
+    unsigned steps;
+} GroupingGain;
+
+static GroupingGain gain_of(const Shapes *shapes, int header, bool is_guarded,
+                            LLVMValueRef instruction)
 {
-    if (!is_simple_loop(&shapes->graph, header))
-        return 1;
-    unsigned most =
-        LONGEST_COPIES / length_of(&shapes->graph, header, LONGEST_COPIES / FEWEST_STEPS);
-    if (most < FEWEST_STEPS)
-        return 1;
-    Walks walks = find_walks(shapes, header);
-    unsigned steps = 1;
-    FOR_EACH (walk, &walks)
-        if ((instruction == NULL || has_access(walk, instruction)) &&
-            steps_of(shapes, walk) > steps)
-            steps = steps_of(shapes, walk);
+    Walks walks = is_guarded ? find_interior_walks(shapes, header) : find_walks(shapes, header);
+    GroupingGain gain = {0, 1};
+    FOR_EACH (walk, &walks) {
+        unsigned steps = steps_of(shapes, walk);
+        if (steps == 1 || walk->is_disturbed || (walk->rivals != 0 && !is_guarded) ||
+            (instruction != NULL && !has_access(walk, instruction)))
+            continue;
+        gain.accesses += walk->accesses.count;
+        gain.steps = steps > gain.steps ? steps : gain.steps;
+    }
     walks_free(&walks);
-    return steps < most ? steps : most;
+    return gain;
 }
 
-unsigned steps_worth_grouping(const Shapes *shapes, int header)
+/* 0 unless it is a simple loop, and short enough. */
+static unsigned most_copies(const Graph *graph, int header)
 {
-    return steps_for(shapes, header, NULL);
+    if (!is_simple_loop(graph, header))
+        return 0;
+    unsigned most = LONGEST_COPIES / length_of(graph, header, LONGEST_COPIES / FEWEST_STEPS);
+    return most < FEWEST_STEPS ? 0 : most;
+}
+
+Grouping choose_grouping(const Shapes *shapes, int header)
+{
+    unsigned most = most_copies(&shapes->graph, header);
+    if (most == 0)
+        return (Grouping){1, false};
+    GroupingGain plain = gain_of(shapes, header, false, NULL);
+    GroupingGain guarded = gain_of(shapes, header, true, NULL);
+    bool is_guarded = guarded.accesses > plain.accesses;
+    unsigned steps = is_guarded ? guarded.steps : plain.steps;
+    return (Grouping){steps < most ? steps : most, is_guarded};
 }
 
 bool is_groupable_walk(const Shapes *shapes, int node, LLVMValueRef instruction)
 {
+    int header = shapes->graph.nodes[node].loop;
     return is_plain_access(shapes, instruction) &&
            access_kind(shapes, instruction) == ACCESS_SCATTERED &&
-           steps_for(shapes, shapes->graph.nodes[node].loop, instruction) > 1;
+           most_copies(&shapes->graph, header) != 0 &&
+           (gain_of(shapes, header, false, instruction).accesses > 0 ||
+            gain_of(shapes, header, true, instruction).accesses > 0);
 }
 
 bool is_leftover_step(LLVMValueRef access)

@@ -11,14 +11,18 @@ typedef struct WalkAccess {
     int32_t offset; /* in elements, from the walk's address */
 } WalkAccess;
 
-/* Loads and stores a constant distance apart, that every iteration makes. Nothing else in the loop
- * writes what they touch, or reads what they write. */
+/* Loads and stores a constant distance apart, that every iteration makes. */
 typedef struct Walk {
     Polynomial address; /* of the first */
     int32_t step;       /* in elements */
     LLVMTypeRef element;
     unsigned element_bytes;
     ARRAY_OF(WalkAccess) accesses; /* in order */
+
+    /* What else in the loop may write what they touch, or read what they write. A rival is a walk
+     * with the same step, which stays at one distance; there is a bit for each. */
+    uint32_t rivals;
+    bool is_disturbed; /* by anything else */
 } Walk;
 
 typedef ARRAY_OF(Walk) Walks;
@@ -27,8 +31,12 @@ typedef ARRAY_OF(Walk) Walks;
 Walks find_walks(const Shapes *shapes, int node);
 void walks_free(Walks *walks);
 
-/* The most iterations of the loop that are worth making at once; 1 if more would join nothing. */
-unsigned steps_worth_grouping(const Shapes *shapes, int header);
+typedef struct Grouping {
+    unsigned steps;  /* the most that are worth taking at once; 1 if more would join nothing */
+    bool is_guarded; /* only in the loop's interior, and if rivals are far enough apart */
+} Grouping;
+
+Grouping choose_grouping(const Shapes *shapes, int header);
 
 /* True if group_walks would make the instruction, which is in `node`, part of a longer access. */
 bool is_groupable_walk(const Shapes *shapes, int node, LLVMValueRef instruction);

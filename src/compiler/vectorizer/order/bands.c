@@ -45,10 +45,15 @@ static LLVMValueRef build_again(LLVMBuilderRef builder, LLVMValueRef value)
     return copy;
 }
 
-/* The length of a row, if `value` is the id divided by one. Else NULL. */
+/* The length of a row, if `value` is the id divided by one, or a remainder of that. Else NULL. */
 static LLVMValueRef divisor_of(LLVMValueRef id, LLVMValueRef value)
 {
     LLVMOpcode opcode = ir_opcode(value);
+    if (opcode == LLVMURem || opcode == LLVMSRem || opcode == LLVMAnd)
+        value = LLVMGetOperand(value, 0);
+    if (ir_opcode(value) == LLVMSelect) /* as guard_division leaves a signed one */
+        value = LLVMGetOperand(value, 2);
+    opcode = ir_opcode(value);
     if (opcode != LLVMUDiv && opcode != LLVMSDiv && opcode != LLVMLShr)
         return NULL;
     LLVMValueRef dividend = LLVMGetOperand(value, 0);

@@ -10,6 +10,7 @@ bool only_loads_and_stores(LLVMValueRef function)
             if (opcode == LLVMLoad || opcode == LLVMStore
                     ? is_volatile_or_atomic(instruction)
                     : has_side_effects(instruction) && !is_hint(instruction) &&
+                          !is_call_to(instruction, PRIMITIVE_ALL) &&
                           !is_call_to(instruction, PRIMITIVE_BARRIER))
                 return false;
         }

@@ -8,9 +8,9 @@
  *                                              store v, &row[j];
  *                                          } and shorter steps for the rest
  *
- * LLVM unrolls the loop. Then each element that an iteration touches becomes a value: it is carried
- * over from the iteration before, or loaded with its neighbours, and stored with its neighbours
- * after the last write to any of them. */
+ * LLVM unrolls the loop, or guarded_steps.c does. Then each element that an iteration touches
+ * becomes a value: it is carried over from the iteration before, or loaded with its neighbours, and
+ * stored with its neighbours after the last write to any of them. */
 #include <string.h>
 
 #include "compiler/bridge/loops.h"
@@ -18,6 +18,7 @@
 #include "compiler/ir/simplify.h"
 #include "compiler/vectorizer/analysis/packing.h"
 #include "compiler/vectorizer/analysis/walk.h"
+#include "compiler/vectorizer/prepare/guarded_steps.h"
 #include "compiler/vectorizer/prepare/prepare.h"
 
 enum { SHORT_STEPS = 4, LONGEST_RUN = 16, CACHE_LINE = 64 };
@@ -258,24 +259,83 @@ static void rewrite_walk(const Graph *graph, int header, const Walk *walk)
     LLVMDisposeBuilder(window.builder);
 }
 
+/* How far from its address a walk touches memory, in an iteration and in the next. */
+static int64_t reach_of(const Walk *walk)
+{
+    int64_t reach = 0;
+    FOR_EACH (access, &walk->accesses)
+        if (llabs(access->offset) + elements_of(access) > reach)
+            reach = llabs(access->offset) + elements_of(access);
+    return (reach + llabs(walk->step)) * walk->element_bytes;
+}
+
+static LLVMValueRef build_start(LLVMBuilderRef builder, const Graph *graph, int header,
+                                const Walk *walk)
+{
+    Polynomial start = first_address(graph, header, walk->address);
+    LLVMValueRef root = ir_coerce(builder, start.root, integer_type(builder, 32));
+    return LLVMBuildAdd(builder, root, build_polynomial(builder, &start), "");
+}
+
+/* The low halves of the addresses are enough: if those are apart, so are the whole. */
+static void keep_out_close_rivals(const Graph *graph, int header, const Walks *walks,
+                                  LLVMValueRef guard)
+{
+    LLVMBuilderRef builder = ir_builder_before(guard);
+    LLVMValueRef apart = NULL;
+    FOR_EACH (walk, walks) {
+        for (const Walk *rival = walks->items; rival < walk; rival++) {
+            if ((walk->rivals >> (rival - walks->items) & 1) == 0 &&
+                (rival->rivals >> (walk - walks->items) & 1) == 0)
+                continue;
+            int64_t reach = reach_of(walk) + reach_of(rival);
+            LLVMValueRef distance = LLVMBuildSub(builder, build_start(builder, graph, header, walk),
+                                                 build_start(builder, graph, header, rival), "");
+            LLVMValueRef is_far = LLVMBuildICmp(
+                builder, LLVMIntUGT, LLVMBuildAdd(builder, distance, build_i32(builder, reach), ""),
+                build_i32(builder, 2 * reach < UINT32_MAX ? 2 * reach : -1), "");
+            apart = apart == NULL ? is_far : LLVMBuildAnd(builder, apart, is_far, "");
+        }
+    }
+    if (apart != NULL) {
+        apart = build_primitive(builder, PRIMITIVE_ALL, LLVMTypeOf(apart), &apart, 1);
+        LLVMSetCondition(guard, LLVMBuildAnd(builder, LLVMGetCondition(guard), apart, ""));
+    }
+    LLVMDisposeBuilder(builder);
+}
+
+static void rewrite_loop(const Shapes *shapes, int header, IrValues *replaced)
+{
+    Walks walks = find_walks(shapes, header);
+    LLVMValueRef guard = walks.count > 0 ? guard_of_steps(&shapes->graph, header) : NULL;
+    if (guard != NULL)
+        keep_out_close_rivals(&shapes->graph, header, &walks, guard);
+    FOR_EACH (walk, &walks) {
+        if (walk->is_disturbed || (walk->rivals != 0 && guard == NULL))
+            continue;
+        rewrite_walk(&shapes->graph, header, walk);
+        FOR_EACH (access, &walk->accesses)
+            array_push(replaced, access->instruction);
+    }
+    walks_free(&walks);
+}
+
+static void mark_single_stores(LLVMBasicBlockRef block)
+{
+    FOR_INSTRUCTIONS (store, block)
+        if (ir_opcode(store) == LLVMStore && !is_vector(accessed_type(store)))
+            mark_leftover(store);
+}
+
 /* A loop's addresses may use what an earlier loop loads, so each is looked at after that one. */
 static void rewrite_walks(const Planner *planner)
 {
     Shapes *shapes = analyze_packing(planner, planner->item, 1, PACKETS_ALONG_LANES);
     IrValues replaced = {0};
     for (int node = 0; node < shapes->graph.count; node++) {
-        const Node *source = &shapes->graph.nodes[node];
-        if (source->depth == 0 && source->block != NULL)
-            FOR_INSTRUCTIONS (store, source->block)
-                if (ir_opcode(store) == LLVMStore && !is_vector(accessed_type(store)))
-                    mark_leftover(store);
-        Walks walks = find_walks(shapes, node);
-        FOR_EACH (walk, &walks) {
-            rewrite_walk(&shapes->graph, node, walk);
-            FOR_EACH (access, &walk->accesses)
-                array_push(&replaced, access->instruction);
-        }
-        walks_free(&walks);
+        if (shapes->graph.nodes[node].depth == 0 && shapes->graph.nodes[node].block != NULL)
+            mark_single_stores(shapes->graph.nodes[node].block);
+        rewrite_loop(shapes, node, &replaced);
     }
     shapes_free(shapes);
     FOR_EACH (access, &replaced)
@@ -295,42 +355,90 @@ static unsigned fit_steps(unsigned most, unsigned length)
 }
 
 typedef struct Unrolling {
+    int node;
     LLVMBasicBlockRef header;
-    unsigned most;
+    Grouping grouping;
+    unsigned length; /* 0 if it is not known */
 } Unrolling;
 
-static void unroll(Evolution *evolution, Unrolling loop)
+typedef ARRAY_OF(Unrolling) Unrollings;
+
+static Unrollings choose_loops(const Planner *planner, const Shapes *shapes)
 {
-    unsigned length = loop_length(evolution, loop.header);
-    unsigned steps = fit_steps(loop.most, length);
-    LLVMBasicBlockRef rest = steps > 1 ? unroll_loop(evolution, loop.header, steps) : NULL;
-    if (rest != NULL && (length == 0 ? steps - 1 : length % steps) >= 2 * SHORT_STEPS)
-        unroll_loop(evolution, rest, SHORT_STEPS);
+    unsigned limit = planner->request->unit->thresholds.walk_steps;
+    if (limit < planner->plan.layout.width)
+        limit = planner->plan.layout.width;
+    Unrollings loops = {0};
+    Evolution *evolution = NULL;
+    for (int node = 0; node < shapes->graph.count; node++) {
+        Unrolling loop = {node, shapes->graph.nodes[node].block, choose_grouping(shapes, node), 0};
+        unsigned *steps = &loop.grouping.steps;
+        if (*steps == 1)
+            continue;
+        if (evolution == NULL)
+            evolution = evolution_create(planner->item);
+        loop.length = loop_length(evolution, loop.header);
+        /* A guarded loop's last step is a single one. */
+        *steps = fit_steps(*steps < limit ? *steps : limit,
+                           loop.length - (loop.length > 1 && loop.grouping.is_guarded));
+        array_push(&loops, loop);
+    }
+    evolution_free(evolution);
+    return loops;
+}
+
+/* Once the loop is copied, nothing would show that such phis keep pace with their counters. */
+static void derive_from_counters(const Graph *graph, int header)
+{
+    LLVMValueRef first = LLVMGetFirstInstruction(graph->nodes[header].block);
+    while (ir_opcode(first) == LLVMPHI)
+        first = LLVMGetNextInstruction(first);
+    LLVMBuilderRef builder = ir_builder_before(first);
+    FOR_PHIS (phi, graph->nodes[header].block) {
+        int32_t step;
+        LLVMValueRef counter = counter_ahead_of(graph, header, phi, &step);
+        if (counter != NULL)
+            ir_replace(phi, LLVMBuildSub(builder, counter, ir_integer(LLVMTypeOf(phi), step), ""));
+    }
+    LLVMDisposeBuilder(builder);
+}
+
+static void unroll_plain_loops(LLVMValueRef item, const Unrollings *loops)
+{
+    Evolution *evolution = evolution_create(item);
+    FOR_EACH (loop, loops) {
+        unsigned steps = loop->grouping.steps;
+        if (loop->grouping.is_guarded || steps == 1)
+            continue;
+        LLVMBasicBlockRef rest = unroll_loop(evolution, loop->header, steps);
+        if (rest != NULL &&
+            (loop->length == 0 ? steps - 1 : loop->length % steps) >= 2 * SHORT_STEPS)
+            unroll_loop(evolution, rest, SHORT_STEPS);
+    }
+    evolution_free(evolution);
 }
 
 bool group_walks(Planner *planner)
 {
     Shapes *shapes = analyze_packing(planner, planner->item, 1, PACKETS_ALONG_LANES);
-    unsigned limit = planner->request->unit->thresholds.walk_steps;
-    if (limit < planner->plan.layout.width)
-        limit = planner->plan.layout.width;
-    ARRAY_OF(Unrolling) loops = {0};
-    for (int node = 0; node < shapes->graph.count; node++) {
-        unsigned most = steps_worth_grouping(shapes, node);
-        if (most > 1)
-            array_push(&loops,
-                       (Unrolling){shapes->graph.nodes[node].block, most < limit ? most : limit});
+    Unrollings loops = choose_loops(planner, shapes);
+    bool has_guards = false;
+    FOR_EACH (loop, &loops) {
+        derive_from_counters(&shapes->graph, loop->node);
+        if (loop->grouping.is_guarded && loop->grouping.steps > 1) {
+            add_guarded_steps(&shapes->graph, loop->node, loop->grouping.steps);
+            has_guards = true;
+        }
     }
     shapes_free(shapes);
     if (loops.count == 0)
         return false;
-
-    Evolution *evolution = evolution_create(planner->item);
-    FOR_EACH (loop, &loops)
-        unroll(evolution, *loop);
-    evolution_free(evolution);
+    if (has_guards)
+        ir_simplify(planner->item, IR_FORM_ONLY, planner->request->machine);
+    unroll_plain_loops(planner->item, &loops);
     array_free(&loops);
-    ir_simplify(planner->item, "simplifycfg", planner->request->machine);
+    ir_simplify(planner->item, has_guards ? "instsimplify,simplifycfg" : "simplifycfg",
+                planner->request->machine);
     rewrite_walks(planner);
     return true;
 }

@@ -36,3 +36,28 @@ kernel void shift(global float *x, int width)
     for (int column = width - 1; column > 0; column--)
         x[row * width + column] -= x[row * width + column - 1];
 }
+
+// Away from the row's ends, the tests and the clamp do nothing.
+// CHECK-LABEL: define {{.*}} @edges(
+// CHECK-COUNT-16: load <8 x float>
+// CHECK-NOT: gather
+// CHECK-COUNT-16: store <8 x float>
+kernel void edges(global const float *in, global float *out, int width)
+{
+    int first = get_global_id(0) * width;
+    for (int column = 0; column < width; column++)
+        out[first + column] = (column > 0 ? out[first + column - 1] : 0) * 0.5f +
+                              in[first + min(column + 3, width - 1)];
+}
+
+// Two walks in one buffer stay a fixed distance apart, which is tested before the groups of steps.
+// CHECK-LABEL: define {{.*}} @two_rows(
+// CHECK-COUNT-16: load <8 x i32>
+// CHECK-NOT: gather
+// CHECK-COUNT-16: store <8 x i32>
+kernel void two_rows(global int *table, int width)
+{
+    global int *above = table + 2 * get_global_id(0) * width, *row = above + width;
+    for (int column = 1; column < width; column++)
+        row[column] = min(row[column - 1], above[column]) + 1;
+}

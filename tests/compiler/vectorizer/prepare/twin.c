@@ -2,6 +2,7 @@
 #include "compiler/vectorizer/prepare/twin.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -51,6 +52,12 @@ static void check_and_close(TwinBuffer *buffer, const Twin *twin, const TwinLaun
     munmap(buffer->pages, buffer->length);
 }
 
+/* A kernel with a local argument can observe its group, which changes how it is compiled. */
+static bool uses_spare(const Twin *twin)
+{
+    return strstr(twin->body, "spare") != NULL;
+}
+
 static void run_both(cl_kernel kernel, const Twin *twin, const TwinLaunch *launch)
 {
     TwinBuffer buffers[BUFFERS];
@@ -63,7 +70,8 @@ static void run_both(cl_kernel kernel, const Twin *twin, const TwinLaunch *launc
     }
     set_argument(kernel, BUFFERS, launch->n);
     set_argument(kernel, BUFFERS + 1, launch->m);
-    assert_ok(clSetKernelArg(kernel, BUFFERS + 2, TWIN_SPARE_WORDS * sizeof(cl_uint), NULL));
+    if (uses_spare(twin))
+        assert_ok(clSetKernelArg(kernel, BUFFERS + 2, TWIN_SPARE_WORDS * sizeof(cl_uint), NULL));
     const size_t *global = launch->global;
     size_t offsets[3] = {launch->offset};
     cl_uint dimensions = 1U + (global[1] != 0) + (global[2] != 0);
@@ -84,12 +92,11 @@ void expect_twins_agree(const Twin *twin, const TwinLaunch *launches, size_t cou
     text_format(&source,
                 "#define AT(type) global type *\n"
                 "typedef uchar cl_uchar; typedef uint cl_uint; typedef ulong cl_ulong;"
-                "kernel void k(global uint *a, global uint *b, global uint *c, int n, int m,"
-                "              local uint *spare) {"
+                "kernel void k(global uint *a, global uint *b, global uint *c, int n, int m%s) {"
                 "    struct { int x, y, z, width; } id = {"
                 "        get_global_id(0), get_global_id(1), get_global_id(2), get_global_size(0)};"
                 "    %s }",
-                twin->body);
+                uses_spare(twin) ? ", local uint *spare" : "", twin->body);
     cl_kernel kernel = build_kernel(text_string(&source), NULL);
     for (size_t index = 0; index < count; index++)
         run_both(kernel, twin, &launches[index]);

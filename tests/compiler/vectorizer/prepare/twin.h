@@ -13,7 +13,8 @@ typedef struct TwinItem {
 
 typedef void TwinFunction(cl_uint *a, cl_uint *b, cl_uint *c, int n, int m, TwinItem id);
 
-/* The kernel's body has those parameters too, and `local uint *spare` of TWIN_SPARE_WORDS. */
+/* The kernel's body has those parameters too, and may use `local uint *spare` of TWIN_SPARE_WORDS.
+ */
 typedef struct Twin {
     const char *body;
     TwinFunction *host;
