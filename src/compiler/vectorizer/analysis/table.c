@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "abi/launch.h"
+#include "abi/variant.h"
 #include "compiler/ir/build.h"
 #include "compiler/vectorizer/analysis/pattern.h"
 
@@ -80,7 +81,9 @@ static bool find_literal(const Shapes *shapes, SplitAddress *address)
         constant += terms.constant;
         root = LLVMGetOperand(root, 0);
     }
-    if (address->shared.count > 0 || LLVMIsAGlobalVariable(root) == NULL ||
+    /* An offset that large may be meant to wrap. */
+    if (address->shared.count > 0 || constant < -VARIANT_SMALL_LIMIT ||
+        constant > VARIANT_SMALL_LIMIT || LLVMIsAGlobalVariable(root) == NULL ||
         !LLVMIsGlobalConstant(root) || LLVMGetInitializer(root) == NULL ||
         !holds_only_numbers(LLVMGlobalGetValueType(root)))
         return false;

@@ -207,11 +207,17 @@ static void stage_field(const Append *append, const AppendedField *field, unsign
     int64_t scale = field->address.apart.terms[0].scale;
     GepTerms shared = field->address.shared;
     shared.constant = start;
+    /* Record 0 may lie far outside the buffer, if the counter does not start there. */
+    LLVMValueRef offset = build_gep_offset(builder, build_i32(builder, 0), &shared);
+    LLVMValueRef root = field->address.root;
+    for (; ir_opcode(root) == LLVMGetElementPtr && gep_terms(root, append->shapes->module, &shared);
+         root = LLVMGetOperand(root, 0))
+        offset = build_gep_offset(builder, offset, &shared);
     LLVMValueRef guard = append->guard;
     LLVMIntPredicate below = guard != NULL && is_signed_limit(guard) ? LLVMIntSLT : LLVMIntULT;
     LLVMValueRef operands[STAGING_OPERANDS] = {
-        [STAGING_ARRAY] = build_offset(builder, field->address.root,
-                                       build_gep_offset(builder, build_i32(builder, 0), &shared)),
+        [STAGING_ARRAY] = root,
+        [STAGING_START] = offset,
         [STAGING_LIMIT] = guard != NULL ? LLVMGetOperand(guard, 1) : build_i32(builder, 0),
         [STAGING_PREDICATE] = build_i32(builder, guard != NULL ? below : 0),
         [STAGING_DEFERRAL] = build_i32(builder, number),

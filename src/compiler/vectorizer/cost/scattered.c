@@ -43,8 +43,7 @@ Cost atomic_cost(const Shapes *shapes, LLVMValueRef atomic, const VectorUnit *un
         shapes->graph.nodes[node].depth > 0 && shapes->schedule.nodes[node].mask_owner != 0;
     double lanes = shapes->packing.width * (is_masked ? unit->costs.masked_share : 1);
     /* A lock waits for the packet's gathers, and those of the next round wait for it. */
-    double stall = locked && is_masked && deferral_of(atomic).kind == DEFER_NOTHING
-                       ? unit->memory.lock_stall
-                       : 0;
+    double stall =
+        locked && deferral_of(atomic).kind == DEFER_NOTHING ? unit->memory.lock_stall : 0;
     return (Cost){scalar, (scalar + unit->costs.each_lane) * lanes + stall};
 }

@@ -35,12 +35,13 @@ bool can_be_probed(LLVMAtomicRMWBinOp operation);
 LLVMValueRef build_would_change(LLVMBuilderRef builder, LLVMAtomicRMWBinOp operation,
                                 LLVMValueRef operand, LLVMValueRef old);
 
-/* ptr(the operands below): memory that stands in for an array to which records are appended. All
- * but `array` and `limit` are constants, and those two are the same throughout the launch. */
+/* ptr(the operands below): memory that stands in for an array to which records are appended. The
+ * last four are constants, and the others are the same throughout the launch. */
 #define PRIMITIVE_STAGING "__cleat_staging"
 
 typedef enum StagingOperand {
     STAGING_ARRAY,
+    STAGING_START,     /* i32: the offset of record 0, to which a record's is added in 32 bits */
     STAGING_LIMIT,     /* i32: records are dropped unless their index compares with this */
     STAGING_PREDICATE, /* by LLVMIntSLT or LLVMIntULT; 0 if none is dropped */
     STAGING_DEFERRAL,  /* its number */

@@ -15,7 +15,7 @@ typedef struct MemoryUnit {
     unsigned table_bytes;   /* the most for which permutations and blends beat a gather */
     unsigned long_entries;  /* the most 64-bit entries that are picked whole */
     bool expands;           /* one instruction spreads words over a mask's lanes, or packs them */
-    double lock_stall; /* in simple instructions, for a round of a packet's loop that takes locks */
+    double lock_stall;      /* in simple instructions, for a packet whose lanes take locks */
 } MemoryUnit;
 
 #endif

@@ -334,6 +334,22 @@ static void appended_records_keep_their_order(void **state)
     expect_records(&first[9], second, 1, first[0], HALF);
 }
 
+/* As in a log, whose counter is never reset. */
+static void appends_count_on_from_anywhere(void **state)
+{
+    static const cl_uint starts[] = {(1U << 29) - 100, (1U << 31) - 100, -100U};
+    for (size_t index = 0; index < COUNT_OF(starts); index++) {
+        clear(state);
+        first[0] = starts[index];
+        run("b[atomic_inc(a) - n] = x;", starts[index]);
+        assert_int_equal(first[0], starts[index] + ITEMS);
+        for (size_t record = 0; record < ITEMS; record++) {
+            assert_true(second[record] < ITEMS);
+            assert_int_equal(expected[second[record]]++, 0);
+        }
+    }
+}
+
 static void appends_leave_other_fields_alone(void **state)
 {
     (void)state;
@@ -361,6 +377,7 @@ int main(void)
         cmocka_unit_test_setup(bounds_with_a_buffer_of_their_own_all_arrive, clear),
         cmocka_unit_test_setup(each_place_is_claimed_once, clear),
         cmocka_unit_test_setup(appended_records_keep_their_order, clear),
+        cmocka_unit_test_setup(appends_count_on_from_anywhere, clear),
         cmocka_unit_test_setup(appends_leave_other_fields_alone, clear),
     };
     return cmocka_run_group_tests(tests, start, fixture_close);

@@ -12,7 +12,8 @@ enum {
 
 typedef struct StagedArray {
     LLVMValueRef records; /* room for two batches */
-    LLVMValueRef array;   /* a variable */
+    LLVMValueRef array;   /* these two are variables */
+    LLVMValueRef start;
     int64_t bytes;
 } StagedArray;
 
@@ -43,9 +44,11 @@ static void provide_staging(Batches *batches, LLVMValueRef call)
                         2 * BATCH_ROOM);
         LLVMSetAlignment(staged->records, 16);
         staged->array = build_variable(builder, LLVMTypeOf(call), NULL);
+        staged->start = build_variable(builder, integer_type(builder, 32), NULL);
     }
     batches->predicate = constant_operand(call, STAGING_PREDICATE);
     LLVMBuildStore(builder, LLVMGetOperand(call, STAGING_ARRAY), staged->array);
+    LLVMBuildStore(builder, LLVMGetOperand(call, STAGING_START), staged->start);
     LLVMBuildStore(builder, LLVMGetOperand(call, STAGING_LIMIT), batches->limit);
     ir_replace(call, LLVMBuildAddrSpaceCast(builder, staged->records, LLVMTypeOf(call), ""));
     LLVMDisposeBuilder(builder);
@@ -71,10 +74,11 @@ static void copy_out(LLVMBuilderRef builder, const Batches *batches, LLVMValueRe
         if (staged->records == NULL)
             continue;
         LLVMValueRef bytes = build_i32(builder, staged->bytes);
+        LLVMValueRef offset = LLVMBuildAdd(builder, load_variable(builder, staged->start),
+                                           LLVMBuildMul(builder, first, bytes, ""), "");
         LLVMBuildMemCpy(builder,
-                        build_offset(builder, load_variable(builder, staged->array),
-                                     LLVMBuildMul(builder, first, bytes, "")),
-                        1, element_place(builder, staged->records, start), 1,
+                        build_offset(builder, load_variable(builder, staged->array), offset), 1,
+                        element_place(builder, staged->records, start), 1,
                         LLVMBuildMul(builder, count, bytes, ""));
     }
     fork_end(&fork);

@@ -9,7 +9,7 @@ enum {
     INTEGER_SLOTS = 4096,
     REAL_SLOTS = 1024,
     MISSES_PER_EVICTION = 16,
-    LISTED = 8,         /* reals in a slot, */
+    LISTED = 16,        /* reals in a slot, */
     LISTED_ALONE = 256, /* and in the only one */
     SPREAD = 1237,      /* of slots between addresses that are a table's length apart */
 };
