@@ -32,7 +32,6 @@ const VectorizerPass vectorizer_passes[] = {
     {"fold-exchanges", fold_exchange_loops, IF_CHOSEN | IF_OPTIMIZING, IR_COMBINE "," IR_TIDY},
     {"defer-updates", defer_updates, IF_CHOSEN | IF_OPTIMIZING, NULL},
     {"stage-appends", stage_appends, IF_CHOSEN | IF_OPTIMIZING, IR_TIDY},
-    {"probe-atomics", probe_atomics, IF_CHOSEN | IF_OPTIMIZING, IR_TIDY},
 
     /* Fewer checks. */
     {"drop-barrier-counts", drop_barrier_counts, IF_CHOSEN | IF_CHECKED, NULL},
@@ -42,6 +41,7 @@ const VectorizerPass vectorizer_passes[] = {
     /* Towards vectors, until it is clear whether they pay. */
     {"rejoin-components", rejoin_components, IF_CHOSEN | IF_OPTIMIZING, IR_SWEEP},
     {"screen", screen_kernel, IF_VECTOR, NULL},
+    {"probe-atomics", probe_atomics, IF_CHOSEN | IF_OPTIMIZING | IF_VECTOR, IR_TIDY},
     {"keep-whole", keep_vectors_whole, IF_CHOSEN | IF_OPTIMIZING, NULL},
     {"split-components", split_components, IF_SPLIT, IR_TIDY},
     {"optimize-vector", optimize_for_vectors, IF_SPLIT, NULL},
@@ -64,6 +64,7 @@ const VectorizerPass vectorizer_passes[] = {
 
     /* Otherwise, one work-item at a time. */
     {"single-items", run_items_singly, IF_SCALAR, NULL},
+    {"queue-atomics", queue_or_probe_atomics, IF_CHOSEN | IF_OPTIMIZING | IF_SCALAR, IR_TIDY},
     {"widen-loops", widen_inner_loops, IF_CHOSEN | IF_OPTIMIZING | IF_SCALAR, IR_TIDY},
     {"widen-components", widen_components, IF_SCALAR, IR_TIDY},
     {"optimize-scalar", optimize_for_scalars, IF_CHOSEN | IF_OPTIMIZING | IF_SCALAR, NULL},

@@ -34,6 +34,14 @@ void lay_along(Layout *layout, unsigned axis)
         layout->axes[order] = cpu_axis(axis, order);
 }
 
+Layout flattened(Layout layout, unsigned width)
+{
+    layout.arrangement = ARRANGE_FLAT;
+    layout.width = width;
+    lay_along(&layout, 0);
+    return layout;
+}
+
 double share_of_lanes(const Layout *layout, unsigned axis)
 {
     uint32_t flags = layout->variant.flags;

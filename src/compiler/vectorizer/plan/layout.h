@@ -38,6 +38,9 @@ typedef struct Layout {
 Layout choose_layout(LLVMValueRef kernel, const Variant *variant, Cooperation cooperation,
                      unsigned width);
 
+/* The same for groups that are fused, with packets of `width` lanes. */
+Layout flattened(Layout layout, unsigned width);
+
 void lay_along(Layout *layout, unsigned axis);
 
 /* The share of a packet's lanes that would have work, if they lay along `axis`. */

@@ -16,7 +16,8 @@ typedef enum Choice {
     CHOICE_REGION_VECTORS, /* as the first, for regions between barriers */
     CHOICE_AXIS,
     CHOICE_LOOP_ORDER,
-    CHOICE_STREAMING, /* stores that bypass the cache */
+    CHOICE_STREAMING,    /* stores that bypass the cache */
+    CHOICE_FUSED_GROUPS, /* though their ids must then be worked out */
     CHOICE_COUNT,
 } Choice;
 

@@ -343,6 +343,16 @@ static LLVMValueRef item_without_groups(const PlanRequest *request, const Layout
     return item;
 }
 
+/* Fused, groups fill the lanes along any dimension, but their own ids vary within a packet. */
+static bool fuses_groups_anyway(Plan *plan, unsigned width)
+{
+    const Variant *variant = &plan->layout.variant;
+    const uint32_t *size = variant->local_size;
+    bool is_thin = size[0] % width != 0 || ((variant->flags & VARIANT_LONG_Y) && size[1] < width);
+    return choose(&plan->strategy, CHOICE_FUSED_GROUPS, 2 * size[0] * size[1] * size[2] < width,
+                  is_thin ? 0.65 : 0.1);
+}
+
 bool make_item(Planner *planner)
 {
     const PlanRequest *request = planner->request;
@@ -350,15 +360,12 @@ bool make_item(Planner *planner)
     unsigned width = request->width != 0 ? request->width : request->unit->register_bits / 32;
     plan->layout = choose_layout(request->kernel, &request->variant, planner->cooperation, width);
     if (plan->layout.may_be_flat && planner->why_scalar == NULL && request->optimize && width > 1) {
-        Layout flat = plan->layout;
-        flat.arrangement = ARRANGE_FLAT;
-        flat.width = width;
-        lay_along(&flat, 0);
+        Layout flat = flattened(plan->layout, width);
         planner->item = item_without_groups(request, &flat);
-        if (planner->item != NULL) {
+        if (planner->item != NULL || fuses_groups_anyway(plan, width))
             plan->layout = flat;
+        if (planner->item != NULL)
             return true;
-        }
     }
     planner->item = make_item_function(request->kernel, &plan->layout, false);
     if (!plan->for_debugging)

@@ -3,7 +3,8 @@
 // RUN(DEFER): --kernel histograms --passes defer-updates --print-after defer-updates
 // RUN(FENCED): --kernel fenced --print-after defer-updates
 // RUN(STAGE): --kernel select_some --passes stage-appends --print-after stage-appends
-// RUN(PROBE): --kernel lowest --passes probe-atomics --print-after probe-atomics
+// RUN(PROBE): --kernel lowest --width 4 --passes probe-atomics --print-after probe-atomics
+// RUN(QUEUE): --kernel parents --width 1 --print-after queue-atomics
 
 // FOLD-NOT: cmpxchg
 // FOLD: atomicrmw fadd
@@ -54,3 +55,9 @@ kernel void select_some(global int *count, global float *out, global const float
 // PROBE: icmp slt i32 {{.*}}, [[OLD]]
 // PROBE: atomicrmw min
 kernel void lowest(global int *least, global const int *x) { atomic_min(least, x[get_global_id(0)]); }
+
+// QUEUE: atomicrmw min {{.*}} syncscope("deferred.40")
+kernel void parents(global int *least, global const int *x)
+{
+    atomic_min(&least[x[get_global_id(0)]], get_global_id(0));
+}

@@ -1,6 +1,6 @@
 // The passes that spare gathers.
 // RUN(BORDER): --isa avx2 --width 8 --kernel border --passes bypass-borders,narrow-addresses --print-after bypass-borders
-// RUN(PAIR): --isa avx2 --width 8 --kernel pair --passes separate-buffers,narrow-addresses,fetch-neighbours --print-after fetch-neighbours
+// RUN(PAIR): --isa avx512 --width 16 --kernel pair --passes separate-buffers,narrow-addresses,fetch-neighbours --print-after fetch-neighbours
 
 // BORDER: [[JOINED:%[^ ]+]] = phi i32 [ [[PLACE:%[0-9]+]], {{.*}}loopexit
 // BORDER-NEXT: select i1 {{.*}}, i32 [[PLACE]], i32 [[JOINED]]
