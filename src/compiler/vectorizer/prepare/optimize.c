@@ -47,7 +47,8 @@ bool optimize_for_vectors(Planner *planner)
 {
     LLVMValueRef item = planner->item;
     LLVMTargetMachineRef machine = planner->request->machine;
-    ir_run_function_passes(item, "scalarizer," IR_COMBINE ",simplifycfg", machine);
+    ir_run_function_passes(item, "scalarizer," IR_COMBINE ",simplifycfg<hoist-common-insts>",
+                           machine);
     expand_copies(item);
     optimize_loops(item, machine);
     join_accesses(item, machine);
