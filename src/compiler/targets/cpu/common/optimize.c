@@ -7,7 +7,7 @@
 #include "compiler/ir/simplify.h"
 #include "compiler/targets/cpu/common/lower.h"
 
-enum { MOST_BLOCKS = 500, MOST_BLOCKS_FOR_LOOPS = 2000, MOST_VECTOR_PHIS = 1000 };
+enum { LARGE_BLOCKS = 500, HUGE_BLOCKS = 2000, MOST_VECTOR_PHIS = 1000 };
 
 #define TIDY "sroa,early-cse<memssa>,simplifycfg,"
 #define HOIST "loop-mssa(licm<allowspeculation>),"
@@ -17,7 +17,7 @@ static const char *const vector_passes = TIDY IR_COMBINE "," HOIST "adce,simplif
 static const char *const scalar_passes = TIDY IR_COMBINE
     "," HOIST "loop(indvars,loop-idiom),loop-vectorize," IR_COMBINE ",simplifycfg,adce";
 
-/* Combining asks what is known of each operand, and the answers branch at every phi. */
+/* Combining asks what is known of each operand, and the answers branch at every phi and mask. */
 static const char *const tangled_passes = TIDY "adce";
 
 /* For the functions that a huge kernel still calls. */
@@ -26,16 +26,16 @@ static const char *const callee_passes =
 
 static bool is_large(LLVMValueRef function)
 {
-    return LLVMCountBasicBlocks(function) > MOST_BLOCKS;
+    return LLVMCountBasicBlocks(function) > LARGE_BLOCKS;
 }
 
-static bool is_tangled(LLVMValueRef function)
+static bool is_tangled(LLVMValueRef function, unsigned width)
 {
     size_t phis = 0;
     FOR_BLOCKS (block, function)
         FOR_PHIS (phi, block)
             phis += is_vector(LLVMTypeOf(phi));
-    return phis > MOST_VECTOR_PHIS;
+    return phis > MOST_VECTOR_PHIS || (width > 1 && LLVMCountBasicBlocks(function) > HUGE_BLOCKS);
 }
 
 /* A large region stays a call, which is little beside it. Inside the loops over packets, all that
@@ -76,7 +76,8 @@ void optimize_entry(LLVMModuleRef module, const CpuJob *job, const Plan *plan,
     FOR_FUNCTIONS (function, module) {
         if (LLVMIsDeclaration(function))
             continue;
-        ir_run_function_passes(function, is_tangled(function) ? tangled_passes : usual, machine);
+        bool tangled = is_tangled(function, plan->layout.width);
+        ir_run_function_passes(function, tangled ? tangled_passes : usual, machine);
         order_sums(function);
         job->back_end->finish(job->target, function, plan->layout.width);
         cut_long_runs(function);
@@ -87,7 +88,7 @@ Effort affordable_effort(LLVMModuleRef module)
 {
     Effort effort = EFFORT_FULL;
     FOR_FUNCTIONS (function, module) {
-        if (LLVMCountBasicBlocks(function) > MOST_BLOCKS_FOR_LOOPS)
+        if (LLVMCountBasicBlocks(function) > HUGE_BLOCKS)
             return EFFORT_LOW;
         if (is_large(function))
             effort = EFFORT_BOUNDED;
