@@ -19,8 +19,9 @@ enum {
 #define GPU_ENTRY_PREFIX "cleat_kernel_"
 
 /* The first line of a kernel's PTX: the name of its entry point, and how many bytes of its local
- * variables precede the local arguments in dynamic shared memory. A module of several kernels has
- * a line for each. */
+ * variables precede the local arguments in dynamic shared memory. A flat kernel may add the axes
+ * along which many of its accesses are neighbours, as in "yx". A module of several kernels has a
+ * line for each. */
 #define PTX_HEADING "// cleat entry "
 
 /* A kernel whose body opens with this line may start before the one ahead of it has ended. */

@@ -10,6 +10,7 @@
 #include "compiler/bridge/spaces.h"
 #include "compiler/bridge/unroll.h"
 #include "compiler/ir/query.h"
+#include "compiler/passes/alias_scopes.h"
 #include "compiler/passes/passes.h"
 #include "compiler/targets/common/emit.h"
 #include "compiler/targets/gpu/common/passes.h"
@@ -88,17 +89,21 @@ static void optimize(const GpuJob *job, LLVMModuleRef module, LLVMTargetMachineR
     }
     ir_run_passes(module,
                   "function(infer-address-spaces,early-cse,instcombine<no-verify-fixpoint>,"
-                  "simplifycfg,loop(loop-rotate))",
+                  "simplifycfg,loop-mssa(loop-rotate,licm),simplifycfg)",
                   machine);
+    UnrollLimits limits = {
+        .array_bytes = 512, /* half of a work-item's registers */
+        .loop_size = 4096,
+        /* Code for known arguments is made in the background, and so may take longer. */
+        .few_trips = job->variant.fact_count > 0 ? 32 : 16,
+        .short_copies = job->variant.flags & VARIANT_FEW_ITEMS ? 8 : 4,
+    };
     FOR_FUNCTIONS (function, module) {
-        if (!LLVMIsDeclaration(function))
-            mark_loops_to_unroll(function,
-                                 (UnrollLimits){
-                                     .array_bytes = 512, /* half of a work-item's registers */
-                                     .loop_size = 4096,
-                                     .few_trips = 16,
-                                     .short_copies = job->variant.flags & VARIANT_FEW_ITEMS ? 8 : 4,
-                                 });
+        if (LLVMIsDeclaration(function))
+            continue;
+        if (job->back_end->adapt_loops != NULL)
+            job->back_end->adapt_loops(job, function);
+        mark_loops_to_unroll(function, limits);
     }
     ir_run_passes(module, "default<O3>", machine);
 }
@@ -180,6 +185,9 @@ bool gpu_compile(const GpuJob *job, Text *code, Text *report, Text *log)
 
     specialize_images(kernel, &job->variant);
     restore_local_casts(kernel);
+    add_alias_scopes(kernel, job->variant.flags);
+    if (job->variant.flags & VARIANT_DISTINCT_BUFFERS)
+        mark_unwritten_buffers(kernel);
     uint64_t dynamic_bytes = place_gpu_locals(module, back_end->static_local_limit);
     if (report != NULL)
         write_report(job, ir_name(kernel), dynamic_bytes, report);

@@ -70,6 +70,10 @@ struct GpuBackEnd {
     /* Makes `entry` a kernel. Returns it, or what takes its place. */
     LLVMValueRef (*lower)(const GpuJob *job, LLVMValueRef entry);
 
+    /* Before loops are unrolled. They are rotated, and hold nothing that is invariant. May be
+     * NULL. */
+    void (*adapt_loops)(const GpuJob *job, LLVMValueRef function);
+
     /* After optimizing. */
     void (*finish)(const GpuJob *job, LLVMModuleRef module);
 

@@ -195,12 +195,23 @@ LLVMValueRef dynamic_local_address(LLVMBuilderRef builder, LLVMModuleRef module,
                          dynamic_local_memory(module), &offset, 1, "");
 }
 
+/* Neighbouring words can then be moved by one instruction. */
+static void align_large_variable(LLVMValueRef variable)
+{
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(variable));
+    uint64_t bytes = LLVMABISizeOfType(layout, LLVMGlobalGetValueType(variable));
+    if (bytes % VARIANT_ALIGNMENT == 0 &&
+        LLVMPreferredAlignmentOfGlobal(layout, variable) < VARIANT_ALIGNMENT)
+        LLVMSetAlignment(variable, VARIANT_ALIGNMENT);
+}
+
 uint64_t place_gpu_locals(LLVMModuleRef module, uint64_t limit)
 {
     IrValues variables = {0};
     uint64_t end = 0;
     FOR_VARIABLES (variable, module) {
         if (ir_space_of(variable) == IR_LOCAL) {
+            align_large_variable(variable);
             array_push(&variables, variable);
             ir_place_variable(variable, &end);
         }

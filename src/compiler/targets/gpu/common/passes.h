@@ -19,6 +19,9 @@ void hide_local_casts(LLVMModuleRef module);
 void specialize_images(LLVMValueRef kernel, const Variant *variant);
 void restore_local_casts(LLVMValueRef kernel);
 
+/* For a variant whose buffers are distinct. */
+void mark_unwritten_buffers(LLVMValueRef kernel);
+
 /* Moves the local variables to the start of dynamic memory if they have more than `limit` bytes.
  * Returns where the local arguments start. */
 uint64_t place_gpu_locals(LLVMModuleRef module, uint64_t limit);

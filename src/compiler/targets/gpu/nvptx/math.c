@@ -12,6 +12,8 @@
 
 #include "builtins/archive/signature.h"
 #include "compiler/bridge/analysis.h"
+#include "compiler/ir/map.h"
+#include "compiler/ir/query.h"
 #include "compiler/targets/gpu/nvptx/nvptx.h"
 
 /* NAME(x) = intrinsic(x * before) * after. */
@@ -195,22 +197,45 @@ static bool is_approximation(LLVMValueRef instruction)
 }
 
 /* The host could change the constant bank, so the assembler must read it. */
-static void hide_constant(LLVMValueRef approximation)
+static void move_to_bank(LLVMValueRef instruction, unsigned position, Map *variables)
 {
-    enum { CONSTANT_BANK = 4 };
-    unsigned last = LLVMGetNumArgOperands(approximation) - 1;
-    LLVMValueRef operand = LLVMGetOperand(approximation, last);
+    LLVMValueRef operand = LLVMGetOperand(instruction, position);
     if (LLVMIsAConstantFP(operand) == NULL)
         return;
-    LLVMValueRef variable =
-        LLVMAddGlobalInAddressSpace(LLVMGetGlobalParent(ir_function_of(approximation)),
-                                    LLVMTypeOf(operand), "operand", CONSTANT_BANK);
-    LLVMSetInitializer(variable, operand);
-    LLVMSetLinkage(variable, LLVMInternalLinkage);
-    LLVMSetExternallyInitialized(variable, true);
-    LLVMBuilderRef builder = ir_builder_before(approximation);
-    LLVMSetOperand(approximation, last, LLVMBuildLoad2(builder, LLVMTypeOf(operand), variable, ""));
+    LLVMValueRef variable = map_get(variables, operand);
+    if (variable == NULL) {
+        variable = LLVMAddGlobalInAddressSpace(module_of(instruction), LLVMTypeOf(operand),
+                                               "operand", NVPTX_CONSTANT_BANK);
+        LLVMSetInitializer(variable, operand);
+        LLVMSetLinkage(variable, LLVMInternalLinkage);
+        LLVMSetExternallyInitialized(variable, true);
+        map_set(variables, operand, variable);
+    }
+    LLVMBuilderRef builder = ir_builder_before(instruction);
+    LLVMSetOperand(instruction, position,
+                   LLVMBuildLoad2(builder, LLVMTypeOf(operand), variable, ""));
     LLVMDisposeBuilder(builder);
+}
+
+/* An instruction has room for only the high half of a double. Any other constant takes two moves,
+ * but one load from the bank. */
+static void load_long_constants(LLVMValueRef instruction, Map *variables)
+{
+    enum { MOST_CONSTANTS = 1024 };
+    LLVMOpcode opcode = ir_opcode(instruction);
+    if (LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMDoubleTypeKind ||
+        (opcode != LLVMFAdd && opcode != LLVMFMul && !is_intrinsic(instruction, "fma")))
+        return;
+    for (unsigned position = 0; position < operand_count(instruction); position++) {
+        LLVMValueRef operand = LLVMGetOperand(instruction, position);
+        LLVMBool loses_bits = false;
+        double number =
+            LLVMIsAConstantFP(operand) != NULL ? LLVMConstRealGetDouble(operand, &loses_bits) : 0;
+        uint64_t bits;
+        memcpy(&bits, &number, sizeof bits);
+        if ((uint32_t)bits != 0 && variables->count < MOST_CONSTANTS)
+            move_to_bank(instruction, position, variables);
+    }
 }
 
 static bool converts_small_number(LLVMValueRef conversion, LLVMModuleRef module)
@@ -241,14 +266,18 @@ static LLVMValueRef convert_by_bits(LLVMBuilderRef builder, LLVMValueRef convers
 
 void nvptx_finish_arithmetic(LLVMModuleRef module)
 {
+    Map variables = {0};
     FOR_FUNCTIONS (function, module) {
         FOR_BLOCKS (block, function) {
             FOR_INSTRUCTIONS (instruction, block) {
                 if (is_approximation(instruction))
-                    hide_constant(instruction);
+                    move_to_bank(instruction, operand_count(instruction) - 1, &variables);
                 else if (converts_small_number(instruction, module))
                     nvptx_replace_by_lanes(instruction, convert_by_bits);
+                else
+                    load_long_constants(instruction, &variables);
             }
         }
     }
+    map_free(&variables);
 }

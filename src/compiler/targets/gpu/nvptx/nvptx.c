@@ -20,8 +20,9 @@ enum {
 };
 
 /* The first breaks up the logical operations of three operands and the multiply-adds that are one
- * instruction here. The second takes quadratic time, for what NVIDIA's assembler does anyway. */
-#define SKIPPED_PASSES "reassociate", "slsr"
+ * instruction here. The second takes quadratic time, for what NVIDIA's assembler does anyway.
+ * The third takes a store out of a batch, where it would have been joined with its neighbours. */
+#define SKIPPED_PASSES "reassociate", "slsr", "mldst-motion"
 static const char *const skipped_passes[] = {SKIPPED_PASSES, NULL};
 
 /* The last would copy a loop's new head into the blocks before it, and so undo the workaround. */
@@ -113,12 +114,14 @@ static LLVMTargetMachineRef create_machine(const GpuJob *job, Text *log)
 static void adapt_builtins(const GpuJob *job, LLVMModuleRef module)
 {
     nvptx_substitute_builtins(job, module);
+    nvptx_keep_byte_vectors(job, module);
     nvptx_gather_whole_warps(job, module);
 }
 
 static void adapt_kernel(const GpuJob *job, LLVMValueRef kernel)
 {
     nvptx_approximate_divisions(job, LLVMGetGlobalParent(kernel));
+    nvptx_keep_own_slots(job, kernel);
     nvptx_keep_lockstep(job, kernel);
 }
 
@@ -189,9 +192,26 @@ static void avoid_reserved_name(LLVMValueRef value)
     text_free(&name);
 }
 
+static void finish_entry(const GpuJob *job, LLVMValueRef entry)
+{
+    nvptx_share_bases(job, entry);
+    nvptx_read_tables_from_bank(entry);
+    nvptx_prefer_ordered_loads(job, entry);
+    /* A tile's warps use a part of each line that they would prefetch. */
+    bool has_tiles = (job->variant.flags & VARIANT_FLAT) && nvptx_note_dense_axes(entry);
+    if ((job->variant.flags & VARIANT_STREAMING) && !has_tiles)
+        nvptx_prefetch_streams(entry);
+}
+
 static void finish(const GpuJob *job, LLVMModuleRef module)
 {
+    FOR_FUNCTIONS (function, module) {
+        if (LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv)
+            finish_entry(job, function);
+        nvptx_join_logic(function);
+    }
     nvptx_finish_arithmetic(module);
+    nvptx_bound_bytes_in_pairs(job, module);
     nvptx_scope_atomics(module);
     nvptx_work_around_instructions(module);
     if (nvptx_work_around_loops(module)) {
@@ -201,12 +221,8 @@ static void finish(const GpuJob *job, LLVMModuleRef module)
     nvptx_pad_tables(module);
     FOR_VARIABLES (variable, module)
         avoid_reserved_name(variable);
-    FOR_FUNCTIONS (function, module) {
+    FOR_FUNCTIONS (function, module)
         avoid_reserved_name(function);
-        if (LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv &&
-            (job->variant.flags & VARIANT_STREAMING))
-            nvptx_prefetch_streams(function);
-    }
 }
 
 static bool check(const GpuJob *job, LLVMModuleRef module, LLVMTargetMachineRef machine, Text *log)
@@ -216,16 +232,25 @@ static bool check(const GpuJob *job, LLVMModuleRef module, LLVMTargetMachineRef 
     return nvptx_check_sizes(module, log) && nvptx_check_tables(module, log);
 }
 
+static void add_attribute_word(LLVMValueRef function, const char *name, Text *code)
+{
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                                               name, (unsigned)strlen(name));
+    unsigned length = 0;
+    const char *value = attribute != NULL ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    if (value != NULL)
+        text_format(code, " %.*s", (int)length, value);
+}
+
 static void begin_code(LLVMModuleRef module, Text *code)
 {
     FOR_FUNCTIONS (function, module) {
-        LLVMAttributeRef bytes =
-            LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                          GPU_DYNAMIC_LOCAL_BYTES, strlen(GPU_DYNAMIC_LOCAL_BYTES));
-        unsigned length = 0;
-        const char *value = bytes != NULL ? LLVMGetStringAttributeValue(bytes, &length) : NULL;
-        if (value != NULL)
-            text_format(code, PTX_HEADING "%s %.*s\n", ir_name(function), (int)length, value);
+        if (!ir_has_string_attribute(function, GPU_DYNAMIC_LOCAL_BYTES))
+            continue;
+        text_format(code, PTX_HEADING "%s", ir_name(function));
+        add_attribute_word(function, GPU_DYNAMIC_LOCAL_BYTES, code);
+        add_attribute_word(function, NVPTX_DENSE_AXES, code);
+        text_add_char(code, '\n');
     }
     if (LLVMGetNamedMetadata(module, mended_mark, strlen(mended_mark)) != NULL)
         skip_passes(module, skipped_after_workarounds);
@@ -253,6 +278,7 @@ const GpuBackEnd nvptx_back_end = {
     .read_register = read_register,
     .primitives = &nvptx_primitives,
     .lower = lower,
+    .adapt_loops = nvptx_batch_loops,
     .finish = finish,
     .check = check,
     .begin_code = begin_code,

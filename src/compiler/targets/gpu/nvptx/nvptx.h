@@ -7,6 +7,8 @@
 /* Of the program's own variables and functions, from the back end's `finish` on. */
 #define NVPTX_NAME_PREFIX "cleat_own_"
 
+enum { NVPTX_CONSTANT_BANK = 4 }; /* an address space */
+
 extern const GpuBackEnd nvptx_back_end;
 
 /* math.c */
@@ -22,6 +24,30 @@ extern const GpuPrimitives nvptx_primitives;
 void nvptx_gather_whole_warps(const GpuJob *job, LLVMModuleRef module);
 void nvptx_scope_atomics(LLVMModuleRef module);
 
+/* batch.c */
+void nvptx_batch_loops(const GpuJob *job, LLVMValueRef function);
+
+/* own_slots.c */
+void nvptx_keep_own_slots(const GpuJob *job, LLVMValueRef kernel);
+
+/* offsets.c */
+void nvptx_share_bases(const GpuJob *job, LLVMValueRef entry);
+
+/* bank.c */
+void nvptx_read_tables_from_bank(LLVMValueRef entry);
+
+/* logic.c */
+void nvptx_join_logic(LLVMValueRef function);
+
+/* bytes.c */
+void nvptx_keep_byte_vectors(const GpuJob *job, LLVMModuleRef module);
+void nvptx_bound_bytes_in_pairs(const GpuJob *job, LLVMModuleRef module);
+
+/* shape.c: gives a flat kernel that gains by it this attribute, with what ends its PTX_HEADING.
+ * True if its blocks are to be tiles. */
+#define NVPTX_DENSE_AXES "cleat-dense-axes"
+bool nvptx_note_dense_axes(LLVMValueRef entry);
+
 /* prefetch.c */
 void nvptx_prefetch_streams(LLVMValueRef entry);
 
@@ -36,6 +62,8 @@ void nvptx_pass_large_values_by_address(LLVMModuleRef module);
 bool nvptx_check_sizes(LLVMModuleRef module, Text *log);
 
 /* overlap.c */
+bool is_invariant_load(LLVMValueRef instruction);
+void nvptx_prefer_ordered_loads(const GpuJob *job, LLVMValueRef entry);
 void nvptx_allow_overlap(const GpuJob *job, Text *code);
 
 /* report.c */

@@ -3,13 +3,76 @@
  *
  * The wait does not order loads that bypass the memory model, and the assembler moves them above
  * it. So a kernel with any of those gets no wait, and the driver starts it in the usual way. Only
- * the PTX shows them, as they come from instruction selection and from inline assembly. */
+ * the PTX shows them, as they come from instruction selection and from inline assembly.
+ *
+ * Such loads gain only by passing stores. So where none follows a store, they are made ordinary. */
 #include <string.h>
 
 #include "abi/gpu.h"
+#include "compiler/ir/map.h"
+#include "compiler/ir/query.h"
 #include "compiler/targets/gpu/nvptx/nvptx.h"
 
 enum { OLDEST_OVERLAPPING_SM = 90 };
+
+static unsigned invariance_kind(LLVMValueRef instruction)
+{
+    return LLVMGetMDKindIDInContext(LLVMGetValueContext(instruction), "invariant.load",
+                                    strlen("invariant.load"));
+}
+
+bool is_invariant_load(LLVMValueRef instruction)
+{
+    return ir_opcode(instruction) == LLVMLoad &&
+           LLVMGetMetadata(instruction, invariance_kind(instruction)) != NULL;
+}
+
+static bool writes_global_memory(LLVMValueRef instruction)
+{
+    return address_of(instruction) != NULL && ir_opcode(instruction) != LLVMLoad &&
+           space_of(address_of(instruction)) == IR_GLOBAL;
+}
+
+/* Whether an invariant load can follow a store, which the assembler might then let it pass. */
+static bool loads_after_store(LLVMValueRef entry)
+{
+    IrValues starts = {0};
+    Map seen = {0};
+    FOR_BLOCKS (block, entry) {
+        FOR_INSTRUCTIONS (instruction, block) {
+            if (writes_global_memory(instruction)) {
+                array_push(&starts, instruction);
+                break;
+            }
+        }
+    }
+    bool found = false;
+    for (size_t next = 0; next < starts.count && !found; next++) {
+        LLVMValueRef instruction = starts.items[next];
+        for (; LLVMIsATerminatorInst(instruction) == NULL;
+             instruction = LLVMGetNextInstruction(instruction))
+            found |= is_invariant_load(instruction);
+        for (unsigned side = 0; side < LLVMGetNumSuccessors(instruction); side++) {
+            LLVMBasicBlockRef successor = LLVMGetSuccessor(instruction, side);
+            if (map_get(&seen, successor) == NULL)
+                array_push(&starts, LLVMGetFirstInstruction(successor));
+            map_set(&seen, successor, successor);
+        }
+    }
+    map_free(&seen);
+    array_free(&starts);
+    return found;
+}
+
+void nvptx_prefer_ordered_loads(const GpuJob *job, LLVMValueRef entry)
+{
+    if (job->target.cuda_sm < OLDEST_OVERLAPPING_SM || loads_after_store(entry))
+        return;
+    FOR_BLOCKS (block, entry)
+        FOR_INSTRUCTIONS (load, block)
+            if (is_invariant_load(load))
+                LLVMSetMetadata(load, invariance_kind(load), NULL);
+}
 
 static bool has_unordered_loads(const char *start, const char *end)
 {

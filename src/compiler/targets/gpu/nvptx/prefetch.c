@@ -3,19 +3,26 @@
  * bandwidth. So each also asks the cache for what its counterpart in a later group will read.
  *
  *     %p = f(ctaid, tid, arguments)        %q = f(ctaid + launch.groups_ahead, tid, arguments)
- *     load %p                              load %p
- *                                          prefetch.global.L2 %q
+ *     load %p                              prefetch.global.L2 %q
+ *                                          load %p
  *
- * A prefetch of an address that is not mapped does nothing, so %q needs no check. */
+ * A prefetch of an address that is not mapped does nothing, so %q needs no check. But it takes
+ * long, so the last groups look no further than themselves. */
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "abi/gpu.h"
 #include "compiler/bridge/streams.h"
 #include "compiler/ir/map.h"
+#include "compiler/ir/query.h"
 #include "compiler/targets/gpu/nvptx/nvptx.h"
 
-enum { LONGEST_ADDRESS = 32, MOST_PREFETCHES = 8, LONGEST_BLOCK = 1000 };
+enum {
+    LONGEST_ADDRESS = 32,
+    MOST_PREFETCHES = 8,
+    OPERATIONS_PER_BYTE = 10, /* that a GPU does while its memory moves one */
+};
 
 #define REGISTER_PREFIX "llvm.nvvm.read.ptx.sreg."
 
@@ -94,6 +101,17 @@ static LLVMValueRef load_distance(LLVMBuilderRef builder, LLVMValueRef entry, in
     return LLVMBuildLoad2(builder, i32, field, "");
 }
 
+static LLVMValueRef later_group(LLVMBuilderRef builder, LLVMValueRef entry, LLVMValueRef group)
+{
+    int axis = group_axis(group);
+    LLVMValueRef later = LLVMBuildAdd(builder, group, load_distance(builder, entry, axis), "");
+    char name[32];
+    snprintf(name, sizeof name, "read.ptx.sreg.nctaid.%c", 'x' + axis);
+    LLVMValueRef count = nvvm_call(builder, name, NULL);
+    return LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntULT, later, count, ""), later,
+                           group, "");
+}
+
 /* What the value is in the later group. A sum that overflows there only spoils the prefetch. */
 static LLVMValueRef look_ahead(LLVMBuilderRef builder, LLVMValueRef entry, LLVMValueRef value,
                                Map *later)
@@ -102,7 +120,7 @@ static LLVMValueRef look_ahead(LLVMBuilderRef builder, LLVMValueRef entry, LLVMV
         return is_given(value) ? value : map_get(later, value);
     LLVMValueRef copy = NULL;
     if (group_axis(value) >= 0) {
-        copy = LLVMBuildAdd(builder, value, load_distance(builder, entry, group_axis(value)), "");
+        copy = later_group(builder, entry, value);
     } else {
         copy = LLVMInstructionClone(value);
         for (unsigned index = 0; index < (unsigned)LLVMGetNumOperands(value); index++)
@@ -114,10 +132,10 @@ static LLVMValueRef look_ahead(LLVMBuilderRef builder, LLVMValueRef entry, LLVMV
     return copy;
 }
 
-static void prefetch_after(LLVMValueRef load, LLVMValueRef entry)
+static void prefetch_before(LLVMValueRef load, LLVMValueRef entry)
 {
     static const char text[] = "prefetch.global.L2 [$0];";
-    LLVMBuilderRef builder = ir_builder_before(LLVMGetNextInstruction(load));
+    LLVMBuilderRef builder = ir_builder_before(load);
     Map later = {0};
     LLVMValueRef address = look_ahead(builder, entry, LLVMGetOperand(load, 0), &later);
     LLVMTypeRef pointer = LLVMTypeOf(address);
@@ -130,23 +148,46 @@ static void prefetch_after(LLVMValueRef load, LLVMValueRef entry)
     LLVMDisposeBuilder(builder);
 }
 
+static unsigned count_operations(LLVMValueRef instruction)
+{
+    LLVMOpcode opcode = ir_opcode(instruction);
+    bool computes = LLVMIsABinaryOperator(instruction) != NULL || opcode == LLVMSelect ||
+                    (opcode == LLVMCall && !is_given(instruction));
+    return computes ? part_count(LLVMTypeOf(instruction)) : 0;
+}
+
+/* Keeps one of those that lie near each other, and gives the bytes that a work-item moves by them
+ * all: a neighbour's would be in the cache. */
+static uint64_t keep_distinct(IrValues *accesses)
+{
+    accesses->count = keep_distinct_loads(accesses->items, accesses->count);
+    uint64_t bytes = 0;
+    FOR_EACH (access, accesses)
+        bytes += size_in_memory(module_of(*access), accessed_type(*access));
+    return bytes;
+}
+
 void nvptx_prefetch_streams(LLVMValueRef entry)
 {
     IrValues loads = {0};
-    bool computes = false;
+    uint64_t operations = 0;
+    uint64_t bytes = 0;
     FOR_BLOCKS (block, entry) {
-        unsigned length = 0;
         FOR_INSTRUCTIONS (instruction, block) {
-            computes |= ++length > LONGEST_BLOCK;
+            operations += count_operations(instruction);
             if (is_stream(instruction))
                 array_push(&loads, instruction);
+            else if (ir_opcode(instruction) == LLVMStore &&
+                     space_of(address_of(instruction)) == IR_GLOBAL)
+                bytes += size_in_memory(module_of(instruction), accessed_type(instruction));
         }
     }
-    /* With more, a work-item has enough on the way by itself. And a long computation in other warps
-     * hides the wait, so a prefetch would only keep neighbouring loads from being joined. */
-    loads.count = keep_distinct_loads(loads.items, loads.count);
-    loads.count = loads.count <= MOST_PREFETCHES && !computes ? loads.count : 0;
-    FOR_EACH (load, &loads)
-        prefetch_after(*load, entry);
+    bytes += keep_distinct(&loads);
+    /* With more, a work-item has enough on the way by itself. And where arithmetic takes longer
+     * than memory, other warps hide the wait, and a prefetch only adds to the arithmetic. */
+    if (loads.count <= MOST_PREFETCHES && operations <= OPERATIONS_PER_BYTE * bytes) {
+        FOR_EACH (load, &loads)
+            prefetch_before(*load, entry);
+    }
     array_free(&loads);
 }

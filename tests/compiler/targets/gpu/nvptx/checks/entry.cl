@@ -14,7 +14,7 @@
 // CHECK-NEXT: .param .u32
 // CHECK-NEXT: .param .align 8 .b8 {{.*}}[168]
 // CHECK: .reqntid 64, 1, 1
-// CHECK: ld.global.nc
+// CHECK: ld.global
 // CHECK: st.shared
 // CHECK: bar.sync 0;
 // CHECK: ld.shared

@@ -2,11 +2,12 @@
 // RUN: --target sm_90 --emit asm --kernel plain
 // RUN(NONE): --target sm_89 --emit asm --kernel plain
 // RUN(NONE): --target sm_90 --emit asm --kernel restricted
-// RUN(NONE): --target sm_90 --emit asm --kernel from_constant
+// RUN: --target sm_90 --emit asm --kernel from_constant
+// RUN(NONE): --target sm_90 --emit asm --kernel after_store
 // RUN(NONE): --target sm_90 --emit asm --kernel by_assembly -DLOAD='"ldu.global.b32"'
 // RUN(NONE): --target sm_90 --emit asm --kernel by_assembly -DLOAD='"ld.global.b32.nc"'
 
-// CHECK: .entry cleat_kernel_plain(
+// CHECK: .entry cleat_kernel_
 // CHECK: {{^[{]$}}
 // CHECK-NEXT: griddepcontrol.wait;
 // CHECK: ld.global.b32
@@ -27,6 +28,12 @@ kernel void restricted(global int *restrict out, global const int *restrict in)
 kernel void from_constant(global int *out, constant int *in)
 {
     out[get_global_id(0)] = in[get_global_id(0)];
+}
+
+kernel void after_store(global int *out, global int *in)
+{
+    out[get_global_id(0)] = 1;
+    out[get_global_id(0) + 64] = in[get_global_id(0)];
 }
 
 #ifdef LOAD
