@@ -1,11 +1,12 @@
 /* A GPU's tables of hooks. */
 #include "driver/devices/gpu/common/device.h"
 
+#include "driver/devices/gpu/common/block.h"
 #include "driver/devices/gpu/common/code.h"
 #include "driver/devices/gpu/common/commands.h"
-#include "driver/devices/gpu/common/launch.h"
 #include "driver/devices/gpu/common/memory.h"
 #include "driver/devices/gpu/common/variant.h"
+#include "os/clock.h"
 #include "os/process.h"
 
 enum {
@@ -50,6 +51,8 @@ void gpu_init(Gpu *gpu, const GpuDriver *driver, const Target *target, uint64_t 
 {
     device_init(&gpu->device, &hooks);
     gpu->device.discrete = &discrete_hooks;
+    /* Launches are not timed, as that would slow them. A few of them make a kernel hot. */
+    gpu->device.policy = (CodePolicy){.is_tuned = true, .assumed_time = 5 * MILLISECOND};
     gpu->driver = driver;
 
     uint64_t reserved = memory_bytes / RESERVED_SHARE;

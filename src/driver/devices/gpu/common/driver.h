@@ -30,11 +30,16 @@ enum {
 typedef struct GpuKernel {
     unsigned max_group_size;
     unsigned dynamic_local_bytes; /* of its own variables, which precede its local arguments */
+    unsigned resident_items;      /* on one compute unit, as far as its registers go */
+
+    /* Of a flat kernel: the axes along which many of its accesses are neighbours. */
+    bool is_dense_along[3];
 } GpuKernel;
 
 /* Groups of one size. The kernel takes the command's arguments and then `launch`. */
 typedef struct GpuGrid {
     const Launch *command;
+    const GpuKernel *code;
     unsigned counts[3];
     unsigned sides[3];
     unsigned local_bytes;

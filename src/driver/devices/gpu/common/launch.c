@@ -4,14 +4,9 @@
 #include "driver/devices/gpu/common/launch.h"
 
 #include "abi/gpu.h"
+#include "driver/devices/gpu/common/block.h"
 #include "driver/devices/gpu/common/print.h"
-
-enum {
-    GOOD_BLOCK = 256,
-    SMALLEST_GOOD_BLOCK = 64,
-    BLOCKS_PER_PROCESSOR = 32, /* no more are resident at once, however small */
-
-};
+#include "driver/program/code_choice.h"
 
 /* A range, while it is cut. */
 typedef struct Grids {
@@ -19,63 +14,6 @@ typedef struct Grids {
     size_t block[3];
     GpuGrid grid; /* the one that is being made */
 } Grids;
-
-static size_t smaller(size_t left, size_t right)
-{
-    return left < right ? left : right;
-}
-
-static size_t room_along(const Device *device, unsigned axis, size_t room)
-{
-    return smaller(room, device->capabilities.max_work_item_sizes[axis]);
-}
-
-/* The largest divisor up to `limit`; but one of whole sub-groups, if there is any. */
-static size_t best_divisor(size_t number, size_t limit, size_t sub_group)
-{
-    for (size_t size = limit - limit % sub_group; size > 0; size -= sub_group) {
-        if (number % size == 0)
-            return size;
-    }
-    size_t size = smaller(number, limit);
-    while (size > 1 && number % size != 0)
-        size--;
-    return size > 1 ? size : 1;
-}
-
-void gpu_choose_local_size(const Device *device, size_t limit, Range *range)
-{
-
-    size_t room = smaller(limit, GOOD_BLOCK);
-    for (unsigned axis = 0; axis < range->dimensions; axis++) {
-        range->local[axis] = best_divisor(range->global[axis], room_along(device, axis, room),
-                                          device->capabilities.sub_group_size);
-        room /= range->local[axis];
-    }
-}
-
-/* A kernel that cannot observe its groups gets other blocks if the application's are too large for
- * its registers, or so small and so many that they would leave most of the GPU idle. */
-static void choose_block(const Gpu *gpu, const Launch *launch, Grids *grids)
-{
-    const Range *range = &launch->range;
-    const GpuKernel *code = launch->code;
-    size_t items = range_group_size(range);
-    uint64_t groups = grids->grid.launch.group_count[0] * grids->grid.launch.group_count[1] *
-                      grids->grid.launch.group_count[2];
-    bool is_poor =
-        items > code->max_group_size ||
-        (items < SMALLEST_GOOD_BLOCK &&
-         groups > (uint64_t)BLOCKS_PER_PROCESSOR * gpu->device.capabilities.max_compute_units);
-    bool regroups = is_poor && !(launch->kernel->flags & KERNEL_USES_GROUPS);
-    size_t room = smaller(code->max_group_size, GOOD_BLOCK);
-    for (unsigned axis = 0; axis < 3; axis++) {
-        grids->block[axis] =
-            regroups ? smaller(range->global[axis], room_along(&gpu->device, axis, room))
-                     : range->local[axis];
-        room /= grids->block[axis];
-    }
-}
 
 /* Groups start in the order of their ids. Two thirds of those that are resident proved the best
  * distance. It is along one axis, so that it is a sum. */
@@ -132,16 +70,41 @@ static GpuLaunch describe(const DeviceStream *stream, const Launch *launch)
     return described;
 }
 
-static GpuResult launch_grids(DeviceStream *stream, const Launch *launch)
+static uint64_t resident_groups(const Gpu *gpu, const GpuKernel *code, const Range *range)
+{
+    uint64_t units = gpu->device.capabilities.max_compute_units;
+    uint64_t items = gpu->resident_items / units;
+    items = code->resident_items < items ? code->resident_items : items;
+    return items / range_group_size(range) * units;
+}
+
+/* Specialized code is used without a trial. But if it takes more registers, the last few groups may
+ * need a wave of their own, which nearly doubles the time. */
+static const GpuKernel *choose_code(const Gpu *gpu, const Launch *launch)
 {
     const GpuKernel *code = launch->code;
+    const CodeCandidate *general = launch->choice != NULL ? launch->choice->general : NULL;
+    if (general == NULL || general->code == code)
+        return code;
+    uint64_t groups = range_work_items(&launch->range) / range_group_size(&launch->range);
+    uint64_t wave = resident_groups(gpu, code, &launch->range);
+    bool barely_overflows = groups > wave && groups - wave <= wave / 3;
+    return barely_overflows && groups <= resident_groups(gpu, general->code, &launch->range)
+               ? general->code
+               : code;
+}
+
+static GpuResult launch_grids(DeviceStream *stream, const Launch *launch)
+{
+    const GpuKernel *code = choose_code(stream->gpu, launch);
     Grids grids = {
         .stream = stream,
         .grid = {.command = launch,
+                 .code = code,
                  .local_bytes = code->dynamic_local_bytes + (unsigned)launch->local_argument_bytes,
                  .launch = describe(stream, launch)},
     };
-    choose_block(stream->gpu, launch, &grids);
+    choose_block(stream->gpu, launch, code, grids.block);
     choose_distance(stream->gpu, &grids);
     return launch_along(&grids, 2);
 }

@@ -13,7 +13,4 @@ static inline bool launch_prints(const Launch *launch)
 
 GpuResult issue_launch(DeviceStream *stream, const Launch *launch);
 
-/* The hook. */
-void gpu_choose_local_size(const Device *device, size_t limit, Range *range);
-
 #endif

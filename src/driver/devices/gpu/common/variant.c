@@ -32,6 +32,17 @@ static bool has_aligned_buffers(const Kernel *kernel)
     return addresses % VARIANT_ALIGNMENT == 0;
 }
 
+/* Groups that share a multiprocessor also share its local memory. */
+static uint64_t most_resident_items(const Gpu *gpu, const Kernel *kernel, const Range *range)
+{
+    const Capabilities *capabilities = &gpu->device.capabilities;
+    uint64_t bytes = kernel_local_bytes(kernel, &gpu->device);
+    if (bytes == 0)
+        return UINT64_MAX;
+    return capabilities->local_mem_size / bytes * range_group_size(range) *
+           capabilities->max_compute_units;
+}
+
 void gpu_refine_variant(const Device *device, Kernel *kernel, const Range *range, Variant *variant)
 {
     const Gpu *gpu = (const Gpu *)device;
@@ -39,7 +50,8 @@ void gpu_refine_variant(const Device *device, Kernel *kernel, const Range *range
     variant->flags &= ~(uint32_t)(VARIANT_LONG_Y | VARIANT_LONG_Z | VARIANT_SHORT_X);
     if (has_aligned_buffers(kernel))
         variant->flags |= VARIANT_ALIGNED_BUFFERS;
-    if (items <= gpu->resident_items / 4)
+    if (items <= gpu->resident_items / 4 ||
+        most_resident_items(gpu, kernel, range) <= gpu->resident_items / 8)
         variant->flags |= VARIANT_FEW_ITEMS;
     if (items / STREAMING_WAVES >= gpu->resident_items &&
         bytes_of_arguments(kernel) > device->capabilities.global_mem_cache_size)

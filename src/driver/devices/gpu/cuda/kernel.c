@@ -24,19 +24,34 @@ static char *read_heading(const char *ptx, CudaKernel *code)
         return NULL;
     const char *name = ptx + strlen(PTX_HEADING);
     size_t length = strcspn(name, " ");
-    code->kernel.dynamic_local_bytes = (unsigned)strtoul(name + length, NULL, 10);
+    char *axes = NULL;
+    code->kernel.dynamic_local_bytes = (unsigned)strtoul(name + length, &axes, 10);
+    for (axes += *axes == ' '; *axes >= 'x' && *axes <= 'z'; axes++)
+        code->kernel.is_dense_along[*axes - 'x'] = true;
     code->may_overlap =
         cuda.launch_with_attributes != NULL && strstr(ptx, PTX_AWAITS_PREDECESSOR) != NULL;
     return strndup(name, length);
+}
+
+/* Each quarter of a multiprocessor has its own registers, and hands them out by eights. */
+static unsigned items_with_registers(unsigned registers)
+{
+    enum { QUARTERS = 4, LANE_REGISTERS = 512, STEP = 8 };
+    unsigned taken = registers > STEP ? (registers + STEP - 1) / STEP * STEP : STEP;
+    return LANE_REGISTERS / taken * QUARTERS * GPU_WARP_SIZE;
 }
 
 /* A kernel gets more than 48 KiB of shared memory only if it has asked. */
 static CudaResult examine_function(const CudaGpu *gpu, CudaKernel *code)
 {
     int threads = 0;
+    int registers = 0;
     int static_bytes = 0;
     CudaResult result = cuda.ask_function(&threads, CUDA_FUNCTION_MAX_THREADS, code->function);
     code->kernel.max_group_size = (unsigned)threads;
+    if (result == CUDA_OK)
+        result = cuda.ask_function(&registers, CUDA_FUNCTION_REGISTERS, code->function);
+    code->kernel.resident_items = items_with_registers((unsigned)registers);
     if (result == CUDA_OK)
         result =
             cuda.ask_function(&static_bytes, CUDA_FUNCTION_STATIC_SHARED_BYTES, code->function);
@@ -102,7 +117,7 @@ void cuda_unload(GpuKernel *kernel)
 static CudaResult launch_with(const GpuGrid *grid, CudaStream stream, void **parameters)
 {
     static const CudaLaunchAttribute overlap = {CUDA_LAUNCH_MAY_OVERLAP, {true}};
-    const CudaKernel *code = grid->command->code;
+    const CudaKernel *code = (const CudaKernel *)grid->code;
     const unsigned *counts = grid->counts;
     const unsigned *sides = grid->sides;
     if (!code->may_overlap)

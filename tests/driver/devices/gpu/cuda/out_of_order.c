@@ -167,11 +167,34 @@ static void finishing_waits_for_commands_without_events(void **state)
     clReleaseCommandQueue(queue);
 }
 
+/* Its later commands go in order and without fences, behind some that overtook. */
+static void a_long_burst_ends_whole(void **state)
+{
+    (void)state;
+    enum { COUNT = 300 };
+    static cl_mem buffers[COUNT];
+    cl_command_queue queue = make_queue(UNTIMED);
+    for (size_t buffer = 0; buffer < COUNT; buffer++)
+        buffers[buffer] = make_buffer(64, NULL);
+    for (int round = 0; round < 3; round++) {
+        for (size_t buffer = 0; buffer < COUNT; buffer++)
+            enqueue_add(queue, buffers[buffer], 16, 1, NULL, NULL);
+        assert_ok(clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL));
+    }
+    assert_ok(clFinish(queue));
+    for (size_t buffer = 0; buffer < COUNT; buffer++) {
+        assert_words(fixture.queue, buffers[buffer], 0, 16, 3);
+        clReleaseMemObject(buffers[buffer]);
+    }
+    clReleaseCommandQueue(queue);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(commands_that_follow_the_same_one_overlap),
         cmocka_unit_test(waits_and_barriers_hold),
+        cmocka_unit_test(a_long_burst_ends_whole),
         cmocka_unit_test(finishing_waits_for_commands_without_events),
     };
     return cmocka_run_group_tests(tests, rig_open, rig_close);
