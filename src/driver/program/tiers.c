@@ -14,9 +14,10 @@
 #include "os/clock.h"
 
 enum {
-    PACKET = 16,
-    HEAD_START = 60 * MILLISECOND,
-    MANY_TILES_PER_THREAD = 256, /* quick code can be 200 times slower */
+    SMALLEST_TILE = 16,
+    LARGEST_TILE = 256,
+    HEAD_START = 25 * MILLISECOND,
+    MANY_TILES_PER_THREAD = 64, /* quick code is seldom that many times slower */
 };
 
 static Variant quick_variant(const CodeChoice *choice)
@@ -103,10 +104,14 @@ static bool has_quick_code_in_cache(const CodeChoice *choice)
     return is_there;
 }
 
-/* The full code may have to finish a row of these, which suits it better if they fill packets. */
+/* Larger ones spare the walk over tiles, which is slow in quick code. */
 uint64_t tiers_flat_tile(const Range *range, unsigned threads)
 {
-    return range_work_items(range) / threads / PACKET >= MANY_TILES_PER_THREAD ? PACKET : 1;
+    uint64_t share = range_work_items(range) / threads / MANY_TILES_PER_THREAD;
+    uint64_t tile = SMALLEST_TILE;
+    while (tile < LARGEST_TILE && 2 * tile <= share)
+        tile *= 2;
+    return tile;
 }
 
 static uint64_t head_start_for(const CodeChoice *choice, const Range *range)
