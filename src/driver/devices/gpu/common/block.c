@@ -92,7 +92,8 @@ static bool choose_dense_block(const Gpu *gpu, const GpuKernel *code, const Rang
     if (code->max_group_size < GOOD_BLOCK || !(turns || widens))
         return false;
     unsigned second = is_dense[2] ? 2 : 1;
-    fill_block(gpu, range, GOOD_BLOCK, !turns ? warp : is_dense[0] ? TILE_WIDTH : 1, second, block);
+    size_t tile_width = is_dense[0] ? TILE_WIDTH : 1;
+    fill_block(gpu, range, GOOD_BLOCK, turns ? tile_width : warp, second, block);
     bool divides = true;
     for (unsigned axis = 0; axis < 3; axis++)
         divides &= range->global[axis] % block[axis] == 0;

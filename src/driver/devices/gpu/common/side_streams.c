@@ -39,7 +39,9 @@ static bool is_idle(const DeviceStream *stream)
 /* An idle one, a new one, or else each in its turn. */
 static DeviceStream *least_busy_stream(DeviceStream *own)
 {
-    unsigned count = 0;
+    if (is_idle(own))
+        return own;
+    unsigned count = 1;
     for (; count <= SIDE_STREAMS && stream_at(own, count) != NULL; count++) {
         if (is_idle(stream_at(own, count)))
             return stream_at(own, count);

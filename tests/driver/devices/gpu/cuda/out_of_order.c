@@ -85,7 +85,8 @@ static void enqueue_any(Model *model, size_t command)
     cl_event *event = &model->events[command];
     int kind = rand_r(&model->seed) % 32;
     size_t used[MOST_WAITS];
-    size_t count = kind == 0 ? 0 : kind < 3 ? MOST_WAITS : 2 - (size_t)kind % 2;
+    static const size_t rare_counts[] = {0, MOST_WAITS, MOST_WAITS};
+    size_t count = kind < 3 ? rare_counts[kind] : 2 - (size_t)kind % 2;
     for (size_t index = 0; index < count; index++)
         used[index] = use_buffer(model, command);
     cl_uint wait_count = model->wait_counts[command];
