@@ -244,6 +244,16 @@ bool is_groupable_walk(const Shapes *shapes, int node, LLVMValueRef instruction)
             gain_of(shapes, header, true, instruction).accesses > 0);
 }
 
+bool strides_together(const Shapes *shapes, LLVMValueRef access)
+{
+    const Graph *graph = &shapes->graph;
+    int header = graph->nodes[node_of_instruction(graph, access)].loop;
+    LLVMValueRef pointer = address_of(access);
+    return header != NO_NODE && space_of(pointer) == IR_GLOBAL &&
+           shape_of(shapes, pointer).stride == 0 && takes_long_steps(graph, header, pointer) &&
+           !comes_from_data(shapes, pointer);
+}
+
 bool is_leftover_step(LLVMValueRef access)
 {
     unsigned kind =
@@ -261,6 +271,10 @@ static bool is_reduction(LLVMValueRef phi)
             ir_opcode(LLVMGetUser(use)) != ir_opcode(next))
             return false;
     }
+    FOR_USES (use, next) /* a prefix sum is none */
+        if (LLVMGetUser(use) != phi &&
+            LLVMGetInstructionParent(LLVMGetUser(use)) == LLVMGetInstructionParent(phi))
+            return false;
     LLVMOpcode opcode = ir_opcode(next);
     return opcode == LLVMAdd || opcode == LLVMAnd || opcode == LLVMOr || opcode == LLVMXor ||
            is_extremum(next);

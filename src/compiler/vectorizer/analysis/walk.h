@@ -41,6 +41,10 @@ Grouping choose_grouping(const Shapes *shapes, int header);
 /* True if group_walks would make the instruction, which is in `node`, part of a longer access. */
 bool is_groupable_walk(const Shapes *shapes, int node, LLVMValueRef instruction);
 
+/* True of a gather or scatter in a loop that takes long steps, whose lanes lie evenly at a distance
+ * that only the launch gives. That is probably short, as the increment of a BLAS is. */
+bool strides_together(const Shapes *shapes, LLVMValueRef access);
+
 /* group_walks marks the stores of single steps, before and after its groups. Their code should be
  * small rather than fast. */
 #define LEFTOVER_STEP "cleat.leftover"

@@ -61,3 +61,14 @@ kernel void two_rows(global int *table, int width)
     for (int column = 1; column < width; column++)
         row[column] = min(row[column - 1], above[column]) + 1;
 }
+
+// A sum that is stored at each step is no reduction, so its steps could not fill vectors.
+// CHECK-LABEL: define {{.*}} @prefix_sums(
+// CHECK-COUNT-16: store <{{8|16}} x i32>
+kernel void prefix_sums(global const uchar *in, global uint *out, int width)
+{
+    uint sum = 0;
+    int first = get_global_id(0) * width;
+    for (int column = 0; column < width; column++)
+        out[first + column] = sum += in[first + column];
+}
