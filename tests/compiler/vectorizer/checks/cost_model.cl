@@ -104,3 +104,11 @@ kernel void reread_bound(global const int *starts, global const int *keys, globa
         if (least[keys[k]] > i)
             atomic_min(&least[keys[k]], i);
 }
+
+// Alone, a work-item would take a cache line for each element, however near its neighbours' are.
+// CHECK-LABEL: increments: width 16
+kernel void increments(global float *y, global const float *x, constant int *steps, int n)
+{
+    for (int i = get_global_id(0); i < n; i += get_global_size(0))
+        y[i * steps[0]] += x[i * steps[1]];
+}
