@@ -5,7 +5,6 @@
 
 #include "compiler/sanitizer/check_calls.h"
 #include "compiler/vectorizer/analysis/fusion.h"
-#include "compiler/vectorizer/analysis/loops.h"
 #include "compiler/vectorizer/analysis/walk.h"
 #include "compiler/vectorizer/cost/scattered.h"
 
@@ -124,27 +123,6 @@ static bool address_advances(const Graph *graph, LLVMValueRef access)
                                graph_node_of(graph, LLVMGetInstructionParent(address)));
 }
 
-/* True of an access in a loop that goes from a work-item's id in steps such as the global size,
- * whatever that counter is multiplied by. */
-static bool strides_over_range(const Shapes *shapes, LLVMValueRef access)
-{
-    const Graph *graph = &shapes->graph;
-    int header = graph->nodes[node_of_instruction(graph, access)].loop;
-    if (header == NO_NODE || space_of(address_of(access)) != IR_GLOBAL)
-        return false;
-    Polynomial address = polynomial_of(address_of(access));
-    for (unsigned term = 0; term < address.count; term++) {
-        for (unsigned index = 0; index < address.terms[term].degree; index++) {
-            LLVMValueRef factor = address.terms[term].factors[index];
-            int32_t step;
-            if (ir_opcode(factor) == LLVMPHI && node_of_instruction(graph, factor) == header &&
-                shape_of(shapes, factor).stride == 1 && !counter_step(graph, header, factor, &step))
-                return true;
-        }
-    }
-    return false;
-}
-
 /* As whole_access.c moves vectors that are more than a word. */
 static Cost whole_access_cost(const Shapes *shapes, LLVMValueRef access, const VectorUnit *unit)
 {
@@ -180,7 +158,7 @@ static Cost access_cost(const Shapes *shapes, LLVMValueRef access, const VectorU
         return (Cost){coalesced ? unit->costs.long_stride : 1,
                       dense + test_cost(shapes, access, unit)};
     case ACCESS_SCATTERED:
-        return (Cost){strides_over_range(shapes, access) ? unit->costs.long_stride : 1,
+        return (Cost){strides_together(shapes, access) ? unit->costs.long_stride : 1,
                       scattered_cost(shapes, access, unit) + transposition_cost(shapes, access)};
     default:
         return (Cost){1, unit->costs.each_lane * shapes->packing.width};
