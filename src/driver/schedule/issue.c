@@ -11,6 +11,8 @@
 /* A device that is further behind sets the pace itself, and is left to the completion thread. */
 enum { BATCH = 128, MOST_BATCHES_BEHIND = 8 };
 
+enum { MOST_OVERTAKING = 64 };
+
 static void fail(Event *event, DeviceStatus status)
 {
     if (event->node.final_status < 0)
@@ -44,15 +46,24 @@ static const Predecessors *predecessors_of(const Event *event)
     return stream_part(event)->stays_in_order ? NULL : &stream_part(event)->after;
 }
 
+/* To overtake, a command needs a fence, which doubles the cost of a brief one. So without an event
+ * it does so only near the head of a burst. */
+static bool needs_no_overtaking(const Stream *stream, const Event *event)
+{
+    return !queue_has(event->queue, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) ||
+           (event->owner == NULL && stream->issued - stream->retired >= MOST_OVERTAKING);
+}
+
 static DeviceStatus hand_over(Stream *stream, Event *event)
 {
     FenceKind kind = event->is_profiled ? FENCE_TIMED : FENCE_PLAIN;
     DeviceStatus status = command_claim_memory(&event->command, event->queue->device);
     if (status.code != CL_SUCCESS)
         return status;
-    if (event->owner == NULL && !will_end_batch(stream) && stream_part(event)->stays_in_order &&
-        !queue_has(event->queue, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+    if (event->owner == NULL && !will_end_batch(stream) && needs_no_overtaking(stream, event)) {
+        stream_part(event)->stays_in_order = true;
         kind = FENCE_NONE;
+    }
     return stream->hooks->issue(stream->device_stream, &event->command, predecessors_of(event),
                                 kind, &stream_part(event)->fence);
 }
