@@ -222,13 +222,68 @@ static void move_apart(Widener *widener, const MemoryAccess *access, LLVMValueRe
         widen_scattered(widener, access, parts, rare);
 }
 
+/* Of `p[i * increment]`, where an increment of 1 puts the lanes side by side: the operand of the
+ * product that is `i`. Otherwise -1. */
+static int find_increment(const Widener *widener, const MemoryAccess *access, SplitAddress *address)
+{
+    const Shapes *shapes = widener->shapes;
+    if (access->count != 1 || shapes->count > widener->unit->thresholds.short_function ||
+        !split_address(shapes, access->pointer, address) || address->apart.count != 1 ||
+        LLVMGetIntTypeWidth(address->type) != 32)
+        return -1;
+    LLVMValueRef product = address->apart.terms[0].index;
+    if (ir_opcode(product) != LLVMMul || LLVMTypeOf(product) != address->type)
+        return -1;
+    unsigned moving = operand_shape(shapes, product, 0).kind == SHAPE_UNIFORM;
+    Shape shape = operand_shape(shapes, product, moving);
+    bool fits = operand_shape(shapes, product, !moving).kind == SHAPE_UNIFORM &&
+                shape.kind != SHAPE_VARYING &&
+                shape.stride * address->apart.terms[0].scale == access->element_bytes;
+    return fits ? (int)moving : -1;
+}
+
+/* Libraries take their increments from memory, and those are nearly always 1. */
+static void move_by_increment(Widener *widener, const MemoryAccess *access, LLVMValueRef *parts)
+{
+    LLVMBuilderRef builder = widener->builder;
+    SplitAddress address;
+    int moving = find_increment(widener, access, &address);
+    if (moving < 0) {
+        move_apart(widener, access, parts, false);
+        return;
+    }
+    LLVMValueRef index = LLVMGetOperand(address.apart.terms[0].index, (unsigned)moving);
+    LLVMValueRef increment =
+        base_of(widener, LLVMGetOperand(address.apart.terms[0].index, !moving));
+    LLVMValueRef is_one = LLVMBuildICmp(builder, LLVMIntEQ, increment, build_i32(builder, 1), "");
+    is_one = build_both(builder, is_one, build_all(builder, widener->mask));
+    Fork fork = fork_begin(builder, build_both(builder, is_one, holds_of(widener, index)), false);
+    LLVMValueRef start =
+        address_at(widener, &address,
+                   LLVMBuildMul(builder, base_of(widener, index),
+                                build_i32(builder, address.apart.terms[0].scale), ""));
+    LLVMValueRef whole = NULL;
+    if (access->stores)
+        build_store(builder, parts[0], start, access->alignment);
+    else
+        whole = build_load(builder, LLVMVectorType(access->element, widener->width), start,
+                           access->alignment);
+    fork_else(&fork);
+    widen_scattered(widener, access, parts, false);
+    fork_end(&fork);
+    if (!access->stores)
+        parts[0] = fork_value(&fork, whole, parts[0]);
+}
+
 static void move_scattered(Widener *widener, const MemoryAccess *access, LLVMValueRef *parts)
 {
     Table table = table_of(widener->shapes, widener->unit, access);
     if (table.kind != TABLE_NONE)
         widen_table(widener, access, &table, parts, false);
+    else if (is_leftover_step(access->instruction))
+        move_apart(widener, access, parts, true);
     else if (!store_appended(widener, access, parts))
-        move_apart(widener, access, parts, is_leftover_step(access->instruction));
+        move_by_increment(widener, access, parts);
 }
 
 static void move_dense_if_possible(Widener *widener, const MemoryAccess *access,

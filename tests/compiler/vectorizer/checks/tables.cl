@@ -6,6 +6,7 @@
 // RUN(MIRROR): --isa avx512 --kernel mirror --report
 // RUN(PIXELS): --emit ir --isa avx512 --width 16 --kernel pixels
 // RUN(SPREAD): --emit ir --isa avx512 --kernel butterflies
+// RUN(INCREMENT): --emit ir --isa avx512 --width 16 --kernel by_increment
 
 // The buffer may be shorter than 16 words, so the gather stays for one that lies across pages.
 // NIBBLES-DAG: icmp {{.*}}, 4033
@@ -65,4 +66,12 @@ kernel void butterflies(global float *y, global const float *x, int span)
 {
     int id = get_global_id(0), place = 2 * id - (id & span - 1);
     y[place] = x[place] + x[place + span];
+}
+
+// INCREMENT-DAG: load <16 x float>
+// INCREMENT-DAG: @llvm.masked.gather
+kernel void by_increment(global float *y, global const float *x, constant int *increments)
+{
+    int id = get_global_id(0);
+    y[id * increments[0]] = x[id * increments[1]];
 }

@@ -26,6 +26,8 @@ enum { ITEMS = 203, PAGE = 4096, ROOM = 8 * PAGE, LARGEST_RECORD = 32 };
     X(anywhere_near, d % (n - 170))                                                                \
     X(pairs, 2 * x - (x & (n - 200)))                                                              \
     X(swapped, x ^ (n - 197))                                                                      \
+    X(by_one, (x + 3) * (n - 202))                                                                 \
+    X(by_two, x *(n - 201))                                                                        \
     X(plain, x)                                                                                    \
     X(reversed, n - x)                                                                             \
     X(halves, x / 2)                                                                               \
