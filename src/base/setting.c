@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/environment.h"
+
 const SettingRow setting_rows[SETTING_COUNT] = {
 #define X(name, form, help) {"CLEAT_" #name, form, help},
     SETTINGS(X)
@@ -16,7 +18,7 @@ const SettingRow setting_rows[SETTING_COUNT] = {
 
 const char *setting_text(Setting setting)
 {
-    const char *value = secure_getenv(setting_rows[setting].variable);
+    const char *value = environment_value(setting_rows[setting].variable);
     return value != NULL && value[0] != '\0' ? value : NULL;
 }
 

@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/environment.h"
 #include "base/setting.h"
 #include "os/clock.h"
 #include "os/file.h"
@@ -59,8 +60,8 @@ static bool is_private(const FileStatus *status)
 static bool locate(char path[PATH_MAX])
 {
     const char *chosen = setting_text(SETTING_CACHE_DIR);
-    const char *caches = secure_getenv("XDG_CACHE_HOME");
-    const char *home = secure_getenv("HOME");
+    const char *caches = environment_value("XDG_CACHE_HOME");
+    const char *home = environment_value("HOME");
     int length = PATH_MAX;
     if (chosen != NULL)
         length = snprintf(path, PATH_MAX, "%s", chosen);

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "abi/message.h"
+#include "base/environment.h"
 #include "base/setting.h"
 #include "os/clock.h"
 #include "os/process.h"
@@ -87,7 +88,7 @@ static int spawn(CompilerProcess *process, int far_end)
 {
     char *environment[64] = {0};
     size_t count = 0;
-    for (char *const *variable = process_environment(); *variable != NULL; variable++) {
+    for (char *const *variable = environment_entries(); *variable != NULL; variable++) {
         if (is_passed_on(*variable) && count + 1 < COUNT_OF(environment))
             environment[count++] = *variable;
     }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/environment.h"
 #include "base/setting.h"
 #include "os/file.h"
 #include "os/processor.h"
@@ -82,7 +83,7 @@ static bool find_translator_in(const char *folder, int length)
 
 static bool find_translator_on_path(void)
 {
-    const char *folder = secure_getenv("PATH");
+    const char *folder = environment_value("PATH");
     while (folder != NULL && *folder != '\0') {
         int length = (int)strcspn(folder, ":");
         if (*folder == '/' && find_translator_in(folder, length))

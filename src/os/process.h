@@ -9,9 +9,6 @@ typedef int64_t ProcessId;
 
 ProcessId process_id(void);
 
-/* Its variables, each NAME=VALUE, and then NULL. */
-char *const *process_environment(void);
-
 /* Whether a debugger is attached. */
 bool process_is_traced(void);
 

@@ -1,6 +1,7 @@
 /* The life of a job: compile, load, end. */
 #include "driver/program/background.h"
 
+#include "base/environment.h"
 #include "driver/threads/lock.h"
 #include "os/clock.h"
 #include "os/thread.h"
@@ -104,6 +105,7 @@ static Request request_of(const BackgroundJob *job)
 
 static void *run_job(void *argument)
 {
+    environment_use_copy();
     RunningJob *running = argument;
     Build *build = running->job.choice->build;
     Device *device = build->device;

@@ -5,11 +5,13 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/environment.h"
 #include "compile_client/compile.h"
 #include "driver/program/build_code.h"
 
 Build *build_create(Device *device, const char *options)
 {
+    environment_remember();
     Build *build = calloc(1, sizeof *build);
     if (build == NULL)
         return NULL;

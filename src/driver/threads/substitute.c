@@ -2,6 +2,7 @@
  * whoever makes an offer reads the count. */
 #include "driver/threads/substitute.h"
 
+#include "base/environment.h"
 #include "driver/threads/waiting.h"
 #include "os/thread.h"
 
@@ -17,6 +18,7 @@ static bool take_place(void)
 
 static void *substitute(void *function)
 {
+    environment_use_copy();
     WorkFunction *serve = (WorkFunction *)function;
     thread_set_name("cleat-worker");
     do {

@@ -4,6 +4,7 @@
  * stops searching lowers that count and then reads the offers. One of them sees the other. */
 #include "driver/threads/workers.h"
 
+#include "base/environment.h"
 #include "driver/threads/lock.h"
 #include "driver/threads/placement.h"
 #include "driver/threads/waiting.h"
@@ -104,6 +105,7 @@ static void sleep_until_woken(bool leaves_a_searcher)
 
 static void *work(void *unused)
 {
+    environment_use_copy();
     thread_set_name("cleat-worker");
     for (;;) {
         WorkSource source = search();

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/environment.h"
 #include "base/text.h"
 #include "os/linux/cpu_set.h"
 
@@ -42,7 +43,7 @@ static bool openmp_may_bind(void)
     static const char *const variables[] = {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY",
                                             "KMP_AFFINITY"};
     for (size_t index = 0; index < COUNT_OF(variables); index++) {
-        if (getenv(variables[index]) != NULL)
+        if (environment_value(variables[index]) != NULL)
             return true;
     }
     return false;

@@ -18,12 +18,6 @@ ProcessId process_id(void)
     return getpid();
 }
 
-char *const *process_environment(void)
-{
-    static char *const empty[] = {NULL};
-    return environ != NULL ? environ : empty;
-}
-
 void process_on_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void))
 {
     pthread_atfork(before, in_parent, in_child);

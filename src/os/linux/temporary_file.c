@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/environment.h"
 #include "os/file.h"
 
 /* The dynamic loader knows an object by its path, so a process never uses one twice. */
@@ -32,7 +33,7 @@ static int write_in(const char *folder, Bytes content, FileUse use, Text *path)
 
 int temporary_file_write(Bytes content, FileUse use, Text *path)
 {
-    const char *folders[] = {secure_getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
+    const char *folders[] = {environment_value("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
     int error = ENOENT;
     for (size_t index = 0; index < COUNT_OF(folders); index++) {
         if (folders[index] == NULL || folders[index][0] != '/')

@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "base/array.h"
+#include "base/environment.h"
 #include "os/clock.h"
 #include "os/linux/cpu_set.h"
 
@@ -13,6 +14,7 @@ enum { STACK_BYTES = 8 << 20 };
 
 bool thread_start(void *(*function)(void *argument), void *argument)
 {
+    environment_remember();
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
