@@ -95,3 +95,14 @@ TEST(through_vectors)
     float3 triple = (float3)(1, 2, id);
     CHECK(((private uint4 *)&triple)->z == as_uint((float)id));
 }
+
+/* One index, into arrays of two types that start at one place. */
+TEST(first_row_and_first_column)
+{
+    global int(*rows)[32] = (global int(*)[32])results->scratch;
+    int place = ITEM % 31 + OPAQUE(1);
+    rows[0][place] = place;
+    rows[place][0] = -place;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    CHECK(rows[0][place] - rows[place][0] == 2 * place);
+}

@@ -1,5 +1,6 @@
 /* LLVM's optimization of the item function, for either way in which it may run. */
 #include "compiler/bridge/unroll.h"
+#include "compiler/ir/element_types.h"
 #include "compiler/ir/graph.h"
 #include "compiler/ir/query.h"
 #include "compiler/ir/simplify.h"
@@ -37,8 +38,9 @@ static void optimize_loops(LLVMValueRef item, LLVMTargetMachineRef machine)
 
 static void join_accesses(LLVMValueRef item, LLVMTargetMachineRef machine)
 {
-    ir_simplify(item, IR_COMBINE ",simplifycfg,load-store-vectorizer,infer-alignment,adce",
-                machine);
+    ir_run_function_passes(item, IR_COMBINE ",simplifycfg", machine);
+    tell_element_types_apart(item);
+    ir_simplify(item, "load-store-vectorizer,infer-alignment,adce", machine);
     /* LLVM joins accesses across gaps by masking them. Without a machine, this takes them apart. */
     ir_run_function_passes(item, "scalarize-masked-mem-intrin", NULL);
 }

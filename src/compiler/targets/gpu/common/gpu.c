@@ -1,6 +1,7 @@
 /* The steps from a portable kernel to a GPU's code. A GPU runs work-items by itself, so they come
  * down to renumbering address spaces, lowering the primitives and LLVM's usual optimizations. */
 #include "compiler/targets/gpu/common/gpu.h"
+#include "compiler/ir/element_types.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -200,6 +201,8 @@ bool gpu_compile(const GpuJob *job, Text *code, Text *report, Text *log)
     if (made) {
         optimize(job, module, machine);
         back_end->finish(job, module);
+        FOR_FUNCTIONS (function, module)
+            tell_element_types_apart(function);
         made = (back_end->check == NULL || back_end->check(job, module, machine, log)) &&
                generate(job, module, machine, code, report, log);
     }
