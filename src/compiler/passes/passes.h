@@ -55,7 +55,6 @@ void cross_between_objects(LLVMModuleRef module);
 /* The types whose fused multiply-add is one instruction. */
 typedef enum FusedTypes { FUSE_NONE, FUSE_ALL_BUT_HALF, FUSE_ALL } FusedTypes;
 void pin_rounding(LLVMModuleRef module, FusedTypes fused);
-void pin_extrema(LLVMModuleRef module); /* for a processor whose minimum is a comparison */
 
 /* After those two. `variant_flags` are VariantFlag bits. */
 void infer_no_wrap(LLVMValueRef kernel, uint32_t variant_flags);

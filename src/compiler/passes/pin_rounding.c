@@ -143,31 +143,3 @@ void pin_rounding(LLVMModuleRef module, FusedTypes fused)
     }
     LLVMDisposeBuilder(builder);
 }
-
-/* Of two zeros LLVM may give either. A processor takes as many instructions for this form. */
-static void pin_extremum(LLVMBuilderRef builder, LLVMValueRef call)
-{
-    LLVMPositionBuilderBefore(builder, call);
-    LLVMValueRef first = LLVMGetOperand(call, 0);
-    LLVMValueRef second = LLVMGetOperand(call, 1);
-    if (LLVMIsConstant(second)) { /* known to be a number, it spares the second test */
-        second = first;
-        first = LLVMGetOperand(call, 1);
-    }
-    LLVMRealPredicate beyond = is_intrinsic(call, "minnum") ? LLVMRealOLT : LLVMRealOGT;
-    LLVMValueRef chosen = LLVMBuildSelect(
-        builder, LLVMBuildFCmp(builder, beyond, second, first, ""), second, first, "");
-    ir_replace(call, LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealUNO, first, first, ""),
-                                     second, chosen, ""));
-}
-
-void pin_extrema(LLVMModuleRef module)
-{
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    FOR_FUNCTIONS (function, module)
-        FOR_BLOCKS (block, function)
-            FOR_INSTRUCTIONS (call, block)
-                if (is_intrinsic(call, "minnum") || is_intrinsic(call, "maxnum"))
-                    pin_extremum(builder, call);
-    LLVMDisposeBuilder(builder);
-}

@@ -128,33 +128,11 @@ static void tests_of_components_keep_their_own_answers(void **state)
         expect_answers(id, input[id][0], input[id][1], output[id]);
 }
 
-/* Of two zeros the first is taken, however the code is arranged. */
-static void extrema_of_zeros_have_a_fixed_sign(void **state)
-{
-    (void)state;
-    static float input[WORDS][2];
-    static float output[WORDS][4];
-    for (size_t id = 0; id < WORDS; id++) {
-        input[id][0] = id & 1 ? -0.0F : 0.0F;
-        input[id][1] = id & 2 ? NAN : -input[id][0];
-    }
-    run("kernel void k(global const float2 *in, global float4 *out) {"
-        "    float2 v = in[get_global_id(0)];"
-        "    out[get_global_id(0)] = (float4)(fmin(v.x, v.y), fmin(v.y, v.x), fmax(v.x, v.y), "
-        "fmax(v.y, v.x)); }",
-        "", input, sizeof input, output, sizeof output, WORDS);
-    for (size_t id = 0; id < WORDS; id++)
-        for (size_t part = 0; part < 4; part++)
-            assert_memory_equal(&output[id][part], &input[id][part & 1 && !(id & 2)],
-                                sizeof(float));
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_function_of_three_vectors_is_right),
         cmocka_unit_test(tests_of_components_keep_their_own_answers),
-        cmocka_unit_test(extrema_of_zeros_have_a_fixed_sign),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

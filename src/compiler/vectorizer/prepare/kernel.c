@@ -70,7 +70,6 @@ bool inline_kernel(Planner *planner)
 bool pin_kernel_rounding(Planner *planner)
 {
     pin_rounding(LLVMGetGlobalParent(planner->request->kernel), planner->request->fused);
-    pin_extrema(LLVMGetGlobalParent(planner->request->kernel));
     return true;
 }
 
