@@ -88,10 +88,13 @@ class Cc(Command):
         self.assertIn("37000", self.cc("--argument", "1=37", "--emit", "ir", "-",
                                        given=source).stdout)
 
-    def test_quick_code_has_no_packets(self):
-        words = "--report", "--kernel", "rank", "k.cl"
-        self.assertIn("width 1,", self.cc("--quick", *words).stdout.replace("\n", ","))
-        self.assertNotIn("width 1,", self.cc(*words).stdout.replace("\n", ","))
+    def test_quick_code_interleaves_no_packets(self):
+        source = ("kernel void k(global float *y, int n) { float x = y[get_global_id(0)];"
+                  " while (n--) x = x * x + 1; y[get_global_id(0)] = x; }")
+        self.assertIn("interleaves", self.cc("--report", "-", given=source).stdout)
+        quick = self.cc("--quick", "--report", "-", given=source).stdout
+        self.assertIn("k: width", quick)
+        self.assertNotIn("interleaves", quick)
 
     def test_report_stays_out_of_the_code(self):
         report = self.cc("--report", "k.cl").stdout

@@ -6,7 +6,7 @@
 // RUN(FLOAT): --emit ir --isa avx2 --width 1 --kernel half_forms -DT=float
 // RUN(FLOAT): --emit ir --target sm_90 --kernel across_blocks -DT=float
 // RUN(DOUBLE): --emit ir --isa avx2 --width 1 --kernel across_blocks -DT=double
-// RUN(DOUBLE): --emit ir --target sm_90 --kernel through_functions -DT=double
+// RUN(ONCE): --emit ir --target sm_90 --kernel through_functions -DT=double
 // RUN(NATIVE): --emit ir --isa avx2 --width 1 --kernel native_forms -DT=float
 // RUN(SPECIAL): --emit asm --target sm_90 --kernel across_blocks -DT=float -cl-fast-relaxed-math
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
@@ -20,6 +20,9 @@
 // DOUBLE-NOT: 0x3FE45F306DC9C883
 // DOUBLE: @llvm.fma{{.*}}-5.000000e-01
 // DOUBLE-NOT: {{0x3FE45F306DC9C883|-5.000000e-01}}
+// ONCE: ptx_kernel
+// ONCE: @llvm.fma{{.*}}-5.000000e-01
+// ONCE-NOT: -5.000000e-01
 // NATIVE: @llvm.fma{{.*}}0x3FD45F3060000000
 // NATIVE-NOT: 0x3FD45F3060000000
 // SPECIAL: cos.approx
