@@ -238,7 +238,7 @@ static LLVMValueRef build_moving(LLVMBuilderRef builder, const InteriorTest *tes
     if (value == test->counter)
         return counter;
     bool is_binary = adds(value) || ir_opcode(value) == LLVMSub;
-    int64_t offset;
+    int64_t offset = 0;
     if (depth == DEEPEST || !(is_binary || is_extension(value) || constant_offset(value, &offset)))
         return value;
     LLVMValueRef old[] = {LLVMGetOperand(value, 0), is_binary ? LLVMGetOperand(value, 1) : NULL};

@@ -30,8 +30,9 @@ bool is_simple_loop(const Graph *graph, int header)
     int latch = graph_latch_of(graph, header);
     for (int node = header; node < graph->nodes[header].end; node++) {
         const Node *source = &graph->nodes[node];
-        for (int side = 0; side < source->successor_count && node != latch; side++)
-            if (!graph_loop_contains(graph, header, source->successors[side]))
+        for (int side = 0; side < 2 && node != latch; side++)
+            if (side < source->successor_count &&
+                !graph_loop_contains(graph, header, source->successors[side]))
                 return false;
     }
     return graph->nodes[latch].successor_count == 2;

@@ -81,7 +81,8 @@ static void find_cells(WalkWindow *window)
                 find_cell(window, access->offset + part)->last_store = access->instruction;
         }
     }
-    qsort(window->cells.items, window->cells.count, sizeof(Cell), compare_cells);
+    if (window->cells.count > 1)
+        qsort(window->cells.items, window->cells.count, sizeof(Cell), compare_cells);
 }
 
 static LLVMBasicBlockRef latch_of(const WalkWindow *window)

@@ -90,7 +90,7 @@ static void recut(const BlockShape *block, const LLVMValueRef *from, unsigned fr
             to[index] = build_concatenation(block->builder, from + index * each, (unsigned)each);
             continue;
         }
-        unsigned each = to_count / from_count;
+        unsigned each = LLVMGetVectorSize(LLVMTypeOf(from[0])) / length;
         int indices[MOST_COLUMNS];
         for (unsigned place = 0; place < length; place++)
             indices[place] = (int)(index % each * length + place);

@@ -21,10 +21,10 @@ static TwinBuffer open_buffer(size_t words, cl_uint seed)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size_t bytes = words * sizeof(cl_uint);
-    TwinBuffer buffer = {.length = (bytes / page + 2) * page, .expected = malloc(bytes)};
+    TwinBuffer buffer = {.length = (bytes / page + 2) * page, .expected = test_malloc(bytes)};
     buffer.pages =
         mmap(NULL, buffer.length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    assert_true(buffer.pages != MAP_FAILED && buffer.expected != NULL);
+    assert_true(buffer.pages != MAP_FAILED);
     char *end = buffer.pages + buffer.length - page;
     assert_int_equal(mprotect(end, page, PROT_NONE), 0);
     cl_uint *content = (cl_uint *)end - words;
@@ -47,7 +47,7 @@ static void check_and_close(TwinBuffer *buffer, const Twin *twin, const TwinLaun
             fail_msg("word %zu is %#x, not %#x, with n = %d and m = %d in\n%s", word, found[word],
                      buffer->expected[word], launch->n, launch->m, twin->body);
     free(found);
-    free(buffer->expected);
+    test_free(buffer->expected);
     clReleaseMemObject(buffer->memory);
     munmap(buffer->pages, buffer->length);
 }

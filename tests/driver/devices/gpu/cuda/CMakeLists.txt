@@ -22,11 +22,12 @@ if(NOT CLEAT_PREBUILT)
         ENVIRONMENT ${stand_in})
 endif()
 
+cleat_test_helper(loops LIBRARIES test_support)
 if(CLEAT_TEST_GPU)
     set_tests_properties(cuda.faults.gpu PROPERTIES RUN_SERIAL ON)
     cleat_test(hardware COMMAND language_run_programs ${CMAKE_CURRENT_SOURCE_DIR}/hardware.cl
         LABELS gpu ENVIRONMENT CUDA_VISIBLE_DEVICES=0)
     cleat_test(instructions COMMAND language_run_programs ${CMAKE_CURRENT_SOURCE_DIR}/instructions.cl
         LABELS gpu ENVIRONMENT CUDA_VISIBLE_DEVICES=0)
-    cleat_test_program(loops LIBRARIES test_support LABELS gpu ENVIRONMENT CUDA_VISIBLE_DEVICES=0)
+    cleat_test(loops COMMAND cuda_loops LABELS gpu ENVIRONMENT CUDA_VISIBLE_DEVICES=0)
 endif()
