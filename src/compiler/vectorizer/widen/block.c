@@ -90,11 +90,12 @@ static void recut(const BlockShape *block, const LLVMValueRef *from, unsigned fr
             to[index] = build_concatenation(block->builder, from + index * each, (unsigned)each);
             continue;
         }
-        unsigned each = LLVMGetVectorSize(LLVMTypeOf(from[0])) / length;
+        unsigned whole = LLVMGetVectorSize(LLVMTypeOf(from[0]));
         int indices[MOST_COLUMNS];
         for (unsigned place = 0; place < length; place++)
-            indices[place] = (int)(index % each * length + place);
-        to[index] = build_shuffle(block->builder, from[index / each], NULL, indices, length);
+            indices[place] = (int)(index * length % whole + place);
+        to[index] =
+            build_shuffle(block->builder, from[index * length / whole], NULL, indices, length);
     }
 }
 
