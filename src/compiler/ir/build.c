@@ -361,3 +361,18 @@ void loop_end(const CountedLoop *loop, int64_t step, LLVMValueRef limit)
     LLVMValueRef next = LLVMBuildNUWAdd(loop->builder, loop->index, increment, "");
     loop_repeat(loop, next, LLVMBuildICmp(loop->builder, LLVMIntULT, next, limit, ""));
 }
+
+void set_loop_hint(LLVMValueRef branch, const char *name, unsigned count)
+{
+    LLVMContextRef context = LLVMGetValueContext(branch);
+    LLVMMetadataRef hint[] = {
+        LLVMMDStringInContext2(context, name, strlen(name)),
+        LLVMValueAsMetadata(ir_integer(LLVMInt32TypeInContext(context), count))};
+    /* A loop's node starts with itself. */
+    LLVMMetadataRef members[] = {LLVMTemporaryMDNode(context, NULL, 0),
+                                 LLVMMDNodeInContext2(context, hint, count != 0 ? 2 : 1)};
+    LLVMMetadataRef node = LLVMMDNodeInContext2(context, members, COUNT_OF(members));
+    LLVMMetadataReplaceAllUsesWith(members[0], node);
+    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop")),
+                    LLVMMetadataAsValue(context, node));
+}

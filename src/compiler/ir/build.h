@@ -112,4 +112,7 @@ void loop_end(const CountedLoop *loop, int64_t step, LLVMValueRef limit);
 /* Ends the loop with a given next index and condition. */
 void loop_repeat(const CountedLoop *loop, LLVMValueRef next, LLVMValueRef again);
 
+/* Replaces the hints on a loop's back edge with this one, which has no number if `count` is 0. */
+void set_loop_hint(LLVMValueRef branch, const char *name, unsigned count);
+
 #endif

@@ -1,11 +1,9 @@
 /* Follows counters through a loop's arithmetic, and marks loops for LLVM's unroller. */
 #include "compiler/vectorizer/analysis/loops.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <math.h>
-#include <string.h>
 
-#include "compiler/bridge/analysis.h"
+#include "compiler/ir/build.h"
 
 enum { LONG_STEP = 1024, DEEPEST_ADDRESS = 6 };
 
@@ -181,17 +179,6 @@ bool takes_long_steps(const Graph *graph, int header, LLVMValueRef pointer)
 
 void ask_to_unroll(LLVMBasicBlockRef latch, unsigned count)
 {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch);
-    LLVMContextRef context = LLVMGetValueContext(branch);
-    const char *name = count != 0 ? "llvm.loop.unroll.count" : "llvm.loop.unroll.full";
-    LLVMMetadataRef hint[] = {
-        LLVMMDStringInContext2(context, name, strlen(name)),
-        LLVMValueAsMetadata(ir_integer(LLVMInt32TypeInContext(context), count))};
-    /* A loop's node starts with itself. */
-    LLVMMetadataRef members[] = {LLVMTemporaryMDNode(context, NULL, 0),
-                                 LLVMMDNodeInContext2(context, hint, count != 0 ? 2 : 1)};
-    LLVMMetadataRef node = LLVMMDNodeInContext2(context, members, COUNT_OF(members));
-    LLVMMetadataReplaceAllUsesWith(members[0], node);
-    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop")),
-                    LLVMMetadataAsValue(context, node));
+    set_loop_hint(LLVMGetBasicBlockTerminator(latch),
+                  count != 0 ? "llvm.loop.unroll.count" : "llvm.loop.unroll.full", count);
 }

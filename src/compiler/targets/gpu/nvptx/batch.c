@@ -13,7 +13,6 @@
  */
 #include "compiler/targets/gpu/nvptx/batch.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 #include "compiler/bridge/rewrite.h"
@@ -188,20 +187,6 @@ static void list_later_uses(const Batcher *batcher, LLVMValueRef value, LaterUse
     }
 }
 
-static void set_unrolling(LLVMValueRef branch, const char *name, unsigned count)
-{
-    LLVMContextRef context = LLVMGetValueContext(branch);
-    LLVMMetadataRef words[] = {
-        LLVMMDStringInContext2(context, name, strlen(name)),
-        LLVMValueAsMetadata(ir_integer(LLVMInt32TypeInContext(context), count))};
-    LLVMMetadataRef members[] = {LLVMTemporaryMDNode(context, NULL, 0),
-                                 LLVMMDNodeInContext2(context, words, count != 0 ? 2 : 1)};
-    LLVMMetadataRef loop = LLVMMDNodeInContext2(context, members, COUNT_OF(members));
-    LLVMMetadataReplaceAllUsesWith(members[0], loop);
-    LLVMSetMetadata(branch, LLVMGetMDKindIDInContext(context, "llvm.loop", strlen("llvm.loop")),
-                    LLVMMetadataAsValue(context, loop));
-}
-
 static void batch_loop(const BatchPlan *plan)
 {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(plan->block);
@@ -233,7 +218,7 @@ static void batch_loop(const BatchPlan *plan)
         LLVMAddIncoming(phi, use->values, paths, COUNT_OF(paths));
         LLVMSetOperand(use->user, use->position, phi);
     }
-    set_unrolling(branch, "llvm.loop.unroll.disable", 0);
+    set_loop_hint(branch, "llvm.loop.unroll.disable", 0);
     LLVMDisposeBuilder(builder);
     array_free(&uses);
     for (unsigned round = 0; round < plan->rounds; round++)
@@ -259,7 +244,7 @@ void nvptx_batch_loops(const GpuJob *job, LLVMValueRef function)
             batch_loop(&plan);
             growth += plan.rounds * plan.length;
         } else if (is_short_for_all(&plan)) {
-            set_unrolling(LLVMGetBasicBlockTerminator(block), "llvm.loop.unroll.count",
+            set_loop_hint(LLVMGetBasicBlockTerminator(block), "llvm.loop.unroll.count",
                           plan.most_trips);
             growth += plan.most_trips * plan.length;
         }
