@@ -91,6 +91,40 @@ static void ids_made_from_groups_fill_long_rows(void **state)
     release(kernel, in, out);
 }
 
+/* Some of these tests fail for the rest of a row once they have failed, and some do not. */
+static void rows_end_where_their_bounds_do(void **state)
+{
+    (void)state;
+    enum { WIDTH = 300, HEIGHT = 37, LIMIT = 101 };
+    static const char *const tests[] = {"x < n && y < 30", "n - 3 * y > x",   "!(x >= n || y == 2)",
+                                        "x > n",           "x < n || y == 5", "x < n || x == 200",
+                                        "x != n"};
+    for (size_t index = 0; index < COUNT_OF(tests); index++) {
+        char source[300];
+        snprintf(source, sizeof source,
+                 "kernel void k(global const uint *in, global uint *out, int n) {"
+                 "    int x = get_global_id(0), y = get_global_id(1);"
+                 "    if (%s) out[y * 300 + x] = in[x]; }",
+                 tests[index]);
+        cl_kernel kernel = build_kernel(source, "");
+        cl_mem in = make_input();
+        cl_mem out = make_buffer(sizeof output, NULL);
+        run(kernel, in, out, LIMIT, (size_t[]){WIDTH, HEIGHT, 1}, NULL);
+        for (int place = 0; place < WIDTH * HEIGHT; place++) {
+            int x = place % WIDTH;
+            int y = place / WIDTH;
+            const bool passes[] = {x < LIMIT && y<30, LIMIT - 3 * y> x,
+                                   x < LIMIT && y != 2,
+                                   x > LIMIT,
+                                   x < LIMIT || y == 5,
+                                   x < LIMIT || x == 200,
+                                   x != LIMIT};
+            assert_int_equal(output[place], passes[index] ? input[x] : 0);
+        }
+        release(kernel, in, out);
+    }
+}
+
 static void transposed_tiles_cover_the_range(void **state)
 {
     (void)state;
@@ -463,6 +497,7 @@ int main(void)
         cmocka_unit_test(interleaved_work_items_keep_apart),
         cmocka_unit_test(interleaved_work_items_append_whole_vectors),
         cmocka_unit_test(ids_made_from_groups_fill_long_rows),
+        cmocka_unit_test(rows_end_where_their_bounds_do),
         cmocka_unit_test(narrow_records_keep_their_parts_and_gaps),
         cmocka_unit_test(idle_lanes_add_nothing_to_a_histogram),
     };

@@ -19,6 +19,7 @@ typedef struct Region {
     unsigned interleave_axis; /* packets follow each other along Layout.axes[interleave_axis] */
     bool may_decline; /* `full` may signal that it did nothing, and single packets must run */
     bool may_stop;    /* a signal says that the packets further along have nothing to do */
+    bool may_end_row; /* as above, but only `partial` gives it, so there may be a `full` */
     bool keeps_bases; /* it uses state that is kept once for a packet */
     bool may_return;
     NodeSet successors;

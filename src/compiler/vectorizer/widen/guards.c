@@ -110,6 +110,12 @@ static bool is_local_id(const Shapes *shapes, LLVMValueRef value, unsigned axis)
     return value == LLVMGetParam(shapes->graph.function, ITEM_LOCAL_ID + axis);
 }
 
+static bool is_less(LLVMIntPredicate predicate)
+{
+    return predicate == LLVMIntULT || predicate == LLVMIntULE || predicate == LLVMIntSLT ||
+           predicate == LLVMIntSLE;
+}
+
 typedef struct IdTest {
     int failing_side; /* taken by every work-item from some local id on; NO_SIDE if not so */
     bool first_only;  /* only local id 0 passes */
@@ -134,9 +140,7 @@ static IdTest id_test(const Shapes *shapes, int node, unsigned axis)
     if (predicate == LLVMIntEQ || predicate == LLVMIntNE)
         return LLVMIsNull(bound) ? (IdTest){predicate == LLVMIntEQ, true}
                                  : (IdTest){NO_SIDE, false};
-    bool less = predicate == LLVMIntULT || predicate == LLVMIntULE || predicate == LLVMIntSLT ||
-                predicate == LLVMIntSLE;
-    return (IdTest){less != id_is_right, false};
+    return (IdTest){is_less(predicate) != id_is_right, false};
 }
 
 /* Work-items past the first, which are all that a signal skips, never take such an edge. */
@@ -193,6 +197,68 @@ bool signal_when_exhausted(const Shapes *shapes, unsigned axis, unsigned extent)
         }
     }
     free(busy_before);
+    free(idle);
+    return changed;
+}
+
+static bool is_global_id(const Shapes *shapes, LLVMValueRef value, unsigned axis)
+{
+    LLVMValueRef id = LLVMGetParam(shapes->graph.function, ITEM_GLOBAL_ID + axis);
+    bool extends = ir_opcode(value) == LLVMZExt || ir_opcode(value) == LLVMSExt;
+    return (extends ? LLVMGetOperand(value, 0) : value) == id;
+}
+
+static bool is_same_along_row(const Shapes *shapes, LLVMValueRef value)
+{
+    Shape shape = shape_of(shapes, value);
+    return shape.kind == SHAPE_UNIFORM && !shape.per_packet;
+}
+
+/* True if a condition that is `outcome` for one work-item is so for the rest of its row too. */
+static bool keeps_outcome(const Shapes *shapes, LLVMValueRef test, bool outcome, unsigned axis,
+                          int depth)
+{
+    LLVMOpcode opcode = ir_opcode(test);
+    if (is_same_along_row(shapes, test))
+        return true;
+    if (opcode == LLVMICmp) {
+        LLVMIntPredicate predicate = LLVMGetICmpPredicate(test);
+        unsigned id_is_right = is_global_id(shapes, LLVMGetOperand(test, 1), axis);
+        return predicate != LLVMIntEQ && predicate != LLVMIntNE &&
+               is_global_id(shapes, LLVMGetOperand(test, id_is_right), axis) &&
+               is_same_along_row(shapes, LLVMGetOperand(test, !id_is_right)) &&
+               (is_less(predicate) != id_is_right) != outcome;
+    }
+    /* A select may stand for `first && second`, or for `first || second`. */
+    unsigned second = opcode == LLVMSelect && LLVMIsAConstantInt(LLVMGetOperand(test, 1)) ? 2 : 1;
+    bool joins = opcode == LLVMAnd || opcode == LLVMOr ||
+                 (opcode == LLVMSelect && LLVMIsAConstantInt(LLVMGetOperand(test, 3 - second)) &&
+                  LLVMIsNull(LLVMGetOperand(test, 3 - second)) == (second == 1));
+    return joins && depth > 0 &&
+           keeps_outcome(shapes, LLVMGetOperand(test, 0), outcome, axis, depth - 1) &&
+           keeps_outcome(shapes, LLVMGetOperand(test, second), outcome, axis, depth - 1);
+}
+
+bool signal_past_bounds(const Shapes *shapes, unsigned axis)
+{
+    const Graph *graph = &shapes->graph;
+    bool *idle = find_idle_ends(shapes, axis);
+    bool changed = false;
+    for (int node = 0; graph->nodes[node].block != NULL && graph->nodes[node].loop == NO_NODE &&
+                       !has_effects(graph, node, true);) {
+        const Node *source = &graph->nodes[node];
+        int failing = 1;
+        if (source->successor_count == 2) {
+            LLVMValueRef branch = LLVMGetBasicBlockTerminator(source->block);
+            failing = idle[source->successors[1]];
+            if (!idle[source->successors[failing]] ||
+                !keeps_outcome(shapes, LLVMGetCondition(branch), failing == 0, axis, 4))
+                break;
+            signal_before(LLVMGetBasicBlockTerminator(split_edge(branch, (unsigned)failing)));
+            changed = true;
+        }
+        node = source->successors[!failing];
+    }
     free(idle);
     return changed;
 }

@@ -16,4 +16,8 @@ bool assume_bounds_tests(const Shapes *shapes);
  * between packets must be per_packet. `extent` is the group's size along `axis`, or 0. */
 bool signal_when_exhausted(const Shapes *shapes, unsigned axis, unsigned extent);
 
+/* The same for the bounds tests at the start of a flat kernel, whose ids must be small. Here
+ * per_packet means different along a row. */
+bool signal_past_bounds(const Shapes *shapes, unsigned axis);
+
 #endif

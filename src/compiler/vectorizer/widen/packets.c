@@ -92,6 +92,19 @@ static void widen_full_packets(Planner *planner, Region *region)
     LLVMDeleteFunction(unguarded);
 }
 
+/* A range is often larger than the work, as in the steps of an elimination. */
+static bool ends_rows_early(const Planner *planner, LLVMValueRef function)
+{
+    const Layout *layout = &planner->plan.layout;
+    if (layout->arrangement != ARRANGE_FLAT || layout->barriers ||
+        !(layout->variant.flags & VARIANT_SMALL_RANGE))
+        return false;
+    Shapes *shapes = analyze_packing(planner, function, 2, PACKETS_ALONG_LANES);
+    bool signals = signal_past_bounds(shapes, layout->axes[0]);
+    shapes_free(shapes);
+    return signals;
+}
+
 static void widen_region(Planner *planner, Region *region)
 {
     const PlanRequest *request = planner->request;
@@ -113,6 +126,7 @@ static void widen_region(Planner *planner, Region *region)
         return;
 
     widen_full_packets(planner, region);
+    region->may_end_row = ends_rows_early(planner, region->scalar);
     bool always_full = packets_are_full(layout);
     if (always_full && region->full == NULL)
         region->full = widen(planner, region, region->scalar, false);

@@ -89,23 +89,30 @@ static void end_axis(const CountedLoop *loop, LLVMValueRef end, unsigned step)
         loop_end(loop, step, end);
 }
 
-/* Runs single packets, or work-items, from `start` up to `end` in the first two dimensions. */
-static void run_singly(const Tile *tile, const Region *region, Position start, Position end)
+/* Runs single packets, or work-items, from `start` up to `end` in the first two dimensions. Sets
+ * the variable `goes_on`, unless that is NULL, if some row has not signalled its end. */
+static void run_singly(const Tile *tile, const Region *region, Position start, Position end,
+                       LLVMValueRef goes_on)
 {
     LLVMBuilderRef builder = tile->builder;
     LLVMValueRef function = single_function(region);
     unsigned step = region->scalar != NULL ? 1 : tile->plan->layout.width;
     CountedLoop rows = begin_axis(tile, start.along[1], end.along[1], 1);
     CountedLoop lanes = begin_axis(tile, start.along[0], end.along[0], step);
-    if (region->may_stop)
+    bool may_stop = region->may_stop || region->may_end_row;
+    if (may_stop)
         clear_signal(tile);
     call_region(tile, region, function, (Position){{lanes.index, rows.index, start.along[2]}});
-    if (region->may_stop && lanes.header != NULL) {
+    if (may_stop && lanes.header != NULL) {
         LLVMValueRef next = LLVMBuildNUWAdd(builder, lanes.index, build_i32(builder, step), "");
         LLVMValueRef more = LLVMBuildICmp(builder, LLVMIntULT, next, end.along[0], "");
         loop_repeat(&lanes, next, build_both(builder, no_signal(tile), more));
     } else {
         end_axis(&lanes, end.along[0], step);
+    }
+    if (goes_on != NULL) {
+        LLVMValueRef earlier = LLVMBuildLoad2(builder, integer_type(builder, 1), goes_on, "");
+        LLVMBuildStore(builder, LLVMBuildOr(builder, earlier, no_signal(tile), ""), goes_on);
     }
     end_axis(&rows, end.along[1], 1);
 }
@@ -166,18 +173,26 @@ static void run_row_of_blocks(const Tile *tile, const Region *region, Position s
     start.along[0] = runs.index;
     start.along[0] = run_whole_blocks(tile, region, start, steps);
     LLVMValueRef next = end_of_block(tile, start, steps, 0);
+    LLVMValueRef goes_on = build_variable(builder, integer_type(builder, 1), NULL);
+    LLVMBuildStore(builder, ir_integer(integer_type(builder, 1), !region->may_end_row), goes_on);
     Fork rest = fork_begin(
         builder, LLVMBuildICmp(builder, LLVMIntULT, start.along[0], tile->extents[0], ""), false);
     Position end = start;
     for (unsigned order = 0; order < 2; order++)
         end.along[order] = build_binary_intrinsic(
             builder, "llvm.umin", end_of_block(tile, start, steps, order), tile->extents[order]);
-    if (region->interleave == 1)
+    if (region->interleave > 1) {
+        run_singly(tile, region, start, end, region->may_end_row ? goes_on : NULL);
+    } else {
+        clear_signal(tile);
         call_region(tile, region, region->partial, start);
-    else
-        run_singly(tile, region, start, end);
+        LLVMBuildStore(builder, no_signal(tile), goes_on);
+    }
     fork_end(&rest);
-    loop_repeat(&runs, next, LLVMBuildICmp(builder, LLVMIntULT, next, tile->extents[0], ""));
+    LLVMValueRef more = LLVMBuildICmp(builder, LLVMIntULT, next, tile->extents[0], "");
+    loop_repeat(
+        &runs, next,
+        build_both(builder, more, LLVMBuildLoad2(builder, integer_type(builder, 1), goes_on, "")));
 }
 
 static void run_in_blocks(const Tile *tile, const Region *region, LLVMValueRef plane)
@@ -286,7 +301,7 @@ static void run_packets(const Tile *tile, const Region *region)
         run_in_blocks(tile, region, planes.index);
     else
         run_singly(tile, region, (Position){{zero, zero, planes.index}},
-                   (Position){{tile->extents[0], tile->extents[1]}});
+                   (Position){{tile->extents[0], tile->extents[1]}}, NULL);
     end_axis(&planes, tile->extents[2], 1);
 }
 

@@ -47,9 +47,9 @@ static void commands_that_follow_the_same_one_overlap(void **state)
         enqueue_add(queue, buffers[0], 16, 1, first, &events[0]);
         enqueue_add(queue, buffers[1], 16, 1, NULL, &events[1]);
         assert_ok(clFinish(queue));
+        assert_true(time_of(events[1], CL_PROFILING_COMMAND_START) <
+                    time_of(events[0], CL_PROFILING_COMMAND_END));
     }
-    assert_true(time_of(events[1], CL_PROFILING_COMMAND_START) <
-                time_of(events[0], CL_PROFILING_COMMAND_END));
     for (int index = 0; index < 2; index++) {
         clReleaseEvent(events[index]);
         clReleaseMemObject(buffers[index]);
