@@ -62,6 +62,11 @@ static int assert_threads_have(pid_t process, const cpu_set_t *cores)
     for (size_t index = 0; index < lists.gl_pathc; index++) {
         pid_t thread = (pid_t)strtol(strstr(lists.gl_pathv[index], "task/") + 5, NULL, 10);
         cpu_set_t own = cores_of(thread);
+        /* A worker leaves a shared core by doing without it for a moment. */
+        for (int look = 0; look < 1000 && thread != getpid() && !CPU_EQUAL(&own, cores); look++) {
+            usleep(2000);
+            own = cores_of(thread);
+        }
         assert_true(thread == getpid() || CPU_EQUAL(&own, cores));
         count += thread != getpid();
         Text children = {0};
