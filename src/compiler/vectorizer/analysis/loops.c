@@ -18,13 +18,20 @@ bool is_made_in_loop(const Graph *graph, int header, LLVMValueRef value)
            graph_loop_contains(graph, header, node_of_instruction(graph, value));
 }
 
-bool is_simple_loop(const Graph *graph, int header)
+bool is_innermost_loop(const Graph *graph, int header)
 {
     if (header == NO_NODE || !graph_is_header(graph, header))
         return false;
     for (int node = header; node < graph->nodes[header].end; node++)
         if (graph->nodes[node].loop != header)
             return false;
+    return true;
+}
+
+bool is_simple_loop(const Graph *graph, int header)
+{
+    if (!is_innermost_loop(graph, header))
+        return false;
     int latch = graph_latch_of(graph, header);
     for (int node = header; node < graph->nodes[header].end; node++) {
         const Node *source = &graph->nodes[node];

@@ -8,7 +8,10 @@
 int node_of_instruction(const Graph *graph, LLVMValueRef instruction);
 bool is_made_in_loop(const Graph *graph, int header, LLVMValueRef value);
 
-/* True if the loop holds no other, and only its latch leaves it. */
+/* True of the header of a loop that holds no other. */
+bool is_innermost_loop(const Graph *graph, int header);
+
+/* The same, if only its latch leaves it. */
 bool is_simple_loop(const Graph *graph, int header);
 
 /* True if `value` is a phi of the header, to which each iteration adds a constant. */

@@ -1,5 +1,6 @@
 /* Chooses how many packets to interleave, from what the busiest loop asks of the processor. */
 #include "compiler/vectorizer/analysis/fusion.h"
+#include "compiler/vectorizer/analysis/loops.h"
 #include "compiler/vectorizer/analysis/table.h"
 #include "compiler/vectorizer/cost/cost.h"
 #include "compiler/vectorizer/cost/scattered.h"
@@ -215,16 +216,6 @@ static LoopDemand loop_demand(const Shapes *shapes, int header, const VectorUnit
     return demand;
 }
 
-static bool is_innermost_header(const Graph *graph, int node)
-{
-    if (!graph_is_header(graph, node))
-        return false;
-    for (int member = node; member < graph->nodes[node].end; member++)
-        if (graph->nodes[member].loop != node)
-            return false;
-    return true;
-}
-
 /* That of the innermost loop that runs the most operations, or of the region if it has no loop. */
 static LoopDemand busiest_demand(const Shapes *shapes, const VectorUnit *unit)
 {
@@ -233,7 +224,7 @@ static LoopDemand busiest_demand(const Shapes *shapes, const VectorUnit *unit)
     LoopDemand busiest = {.registers = 2};
     double most = -1;
     for (int node = 0; node < graph->count - 1; node++) {
-        if (!is_innermost_header(graph, node))
+        if (!is_innermost_loop(graph, node))
             continue;
         LoopDemand demand = loop_demand(shapes, node, unit, depths);
         if (demand.operations * weight_of(graph, node) > most) {
@@ -303,7 +294,7 @@ double chasing_cycles(const Shapes *shapes, const VectorUnit *unit)
     Depth *depths = allocate(shapes->count, sizeof *depths);
     double cycles = 0;
     for (int node = 0; node < shapes->graph.count; node++) {
-        if (!is_innermost_header(&shapes->graph, node))
+        if (!is_innermost_loop(&shapes->graph, node))
             continue;
         LoopDemand demand = loop_demand(&alone, node, unit, depths);
         cycles += demand.chases ? demand.carried * weight_of(&shapes->graph, node) : 0;
